@@ -1,0 +1,132 @@
+//! The answers. Counts are of real states, whatever symmetry the search used.
+
+use std::time::Duration;
+
+use crate::engine::{Engine, Limit};
+use crate::space::IllegalMove;
+
+/// How a search went. Between complete runs of one question, only this part may differ.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Run {
+    /// The limit that stopped it early.
+    pub stopped_by: Option<Limit>,
+    /// The engine that ran it.
+    pub engine: Engine,
+    /// The workers that it could use.
+    pub threads: usize,
+    /// The number of symmetries that it folded by, the identity included.
+    pub symmetry_order: usize,
+    /// The states that it stored from the start: one for each class of symmetric ones.
+    pub classes: u64,
+    /// How long it took, without the runs that it resumed.
+    pub elapsed: Duration,
+    /// The bytes that it wrote to disk because they did not fit in memory.
+    pub spilled_bytes: u64,
+    /// The depth of the checkpoint that it resumed.
+    pub resumed_from: Option<usize>,
+    /// How many layers were shared out among several workers.
+    pub parallel_layers: usize,
+}
+
+impl Run {
+    /// Whether the search ran to its end.
+    pub fn is_complete(&self) -> bool {
+        self.stopped_by.is_none()
+    }
+}
+
+/// A state, and how many moves away it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Position<K> {
+    /// The state.
+    pub state: K,
+    /// Its distance from the start (`enumerate`) or to the goal (`hardest`).
+    pub distance: usize,
+}
+
+/// The graph that can be reached from the start.
+///
+/// After a stop the counts cover the complete layers, and what needs the whole graph is `None`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Enumeration<K> {
+    /// The number of states.
+    pub states: u64,
+    /// The number of states at each depth.
+    pub layers: Vec<u64>,
+    /// The greatest depth.
+    pub radius: Option<usize>,
+    /// The size of the widest layer.
+    pub widest: u64,
+    /// The first depth with that size.
+    pub widest_depth: usize,
+    /// The pairs of a state and a distinct successor other than itself.
+    pub arcs: Option<u64>,
+    /// Entry `k` counts the states with `k` such successors. The last entry is not zero.
+    pub branching: Option<Vec<u64>>,
+    /// The number of goal states, or `None` if the puzzle has no goal.
+    pub goal_states: Option<u64>,
+    /// The depth of the nearest goal state, if one was reached.
+    pub optimal: Option<usize>,
+    /// The deepest states, the deepest first and then in the puzzle's order of states.
+    pub positions: Option<Vec<Position<K>>>,
+    /// How the search went.
+    pub run: Run,
+}
+
+/// A shortest solution, or the proof that there is none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution<K> {
+    /// Whether a goal can be reached. After a stop it is `None`, never `Some(false)`.
+    pub solvable: Option<bool>,
+    /// The number of moves in a shortest solution.
+    pub length: Option<usize>,
+    /// No solution is shorter than this. It is `None` if there is no solution.
+    pub lower_bound: Option<usize>,
+    /// The states of the solution whose moves come first, from the start to a goal.
+    pub path: Option<Vec<K>>,
+    /// Its moves, if the puzzle has a [`Notation`](crate::space::Notation).
+    pub moves: Option<Vec<String>>,
+    /// The number of shortest sequences of states, if the options ask and there are any. It has
+    /// no bound, so it is given in decimal digits.
+    pub solutions: Option<String>,
+    /// How the search went.
+    pub run: Run,
+}
+
+/// How far each reachable state is from the goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hardest<K> {
+    /// The number of reachable states; after a stop, those found so far.
+    pub states: u64,
+    /// The greatest distance to the goal. It is `None` after a stop, or if no goal is reachable.
+    pub distance: Option<usize>,
+    /// How many states lie at that distance.
+    pub count: Option<u64>,
+    /// The farthest states, the farthest first and then in the puzzle's order. `None` after a stop.
+    pub positions: Option<Vec<Position<K>>>,
+    /// The number of states at each distance; after a stop, at those that are complete.
+    pub histogram: Vec<u64>,
+    /// The number of reachable states that cannot reach the goal. `None` after a stop.
+    pub dead: Option<u64>,
+    /// How the search went.
+    pub run: Run,
+}
+
+/// What a written solution does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Whether every move is legal and the last one ends at a goal.
+    pub valid: bool,
+    /// Whether the legal moves end at a goal.
+    pub solved: bool,
+    /// The first move that cannot be played.
+    pub first_illegal: Option<IllegalMove>,
+    /// The number of legal moves that count.
+    pub length: usize,
+}

@@ -1,0 +1,53 @@
+//! Why a search could not be run.
+
+use std::io;
+use std::path::PathBuf;
+
+/// Why a question got no answer. A search that reaches a [`Limit`](super::Limit) is not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The puzzle or the options do not suit the question.
+    #[error("{0}")]
+    Unsupported(String),
+
+    /// The memory budget is too small to start with.
+    #[error("the search needs at least {least} bytes of memory")]
+    #[non_exhaustive]
+    TooLittleMemory {
+        /// The least [`Options::memory`](super::Options::memory) that would do.
+        least: u64,
+    },
+
+    /// The work directory belongs to another search. It was left untouched.
+    #[error("cannot use the work directory {}: {reason}", path.display())]
+    #[non_exhaustive]
+    WorkDirRefused {
+        /// The directory.
+        path: PathBuf,
+        /// What does not match.
+        reason: String,
+    },
+
+    /// A file could not be read or written. The last checkpoint is still good.
+    #[error("cannot {action} {}: {source}", path.display())]
+    #[non_exhaustive]
+    Io {
+        /// What was tried, such as `write`.
+        action: &'static str,
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+
+    /// A stored file is missing, or is not what was written.
+    #[error("{} is damaged: {reason}", path.display())]
+    #[non_exhaustive]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// How the damage shows.
+        reason: String,
+    },
+}

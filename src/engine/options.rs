@@ -1,0 +1,188 @@
+//! How a search is run, and what it tells its caller on the way.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+/// The settings of a search. Start from [`Options::default`] and set the fields that you need.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many workers to use, the calling thread included. They start when a layer is wide
+    /// enough for them. `None` uses the current rayon pool, which a caller can supply by
+    /// `ThreadPool::install`.
+    pub threads: Option<usize>,
+    /// Whether to store one state for each class of symmetric ones.
+    pub symmetry: Symmetry,
+    /// The engine to use. `None` picks one.
+    pub engine: Option<Engine>,
+    /// The bytes that the search may keep in memory, its workers' stacks and buffers included.
+    pub memory: Option<u64>,
+    /// Where to spill what does not fit in memory, to checkpoint, and to resume from.
+    pub work_dir: Option<PathBuf>,
+    /// The least time between checkpoints. Zero means after every layer.
+    pub checkpoint_every: Duration,
+    /// The last depth to search. For `solve`, the longest solution.
+    pub max_depth: Option<usize>,
+    /// How long to search.
+    pub time_limit: Option<Duration>,
+    /// A flag that stops the search when it is set, as by a signal handler.
+    pub interrupt: Option<Arc<AtomicBool>>,
+    /// Called on the calling thread after every layer, and with warnings.
+    pub observer: Option<Observer>,
+    /// How many of the farthest positions `enumerate` and `hardest` list.
+    pub top: usize,
+    /// Whether `solve` also counts the shortest solutions.
+    pub count_solutions: bool,
+    #[doc(hidden)]
+    pub tuning: Tuning,
+}
+
+type Observer = Arc<dyn Fn(&Event) + Send + Sync>;
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            symmetry: Symmetry::Auto,
+            engine: None,
+            memory: None,
+            work_dir: None,
+            checkpoint_every: Duration::from_secs(60),
+            max_depth: None,
+            time_limit: None,
+            interrupt: None,
+            observer: None,
+            top: 10,
+            count_solutions: false,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+/// Which symmetries a search folds by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Symmetry {
+    /// Those that change no answer.
+    Auto,
+    /// None.
+    Off,
+    /// All, searching from every image of the start. Only `enumerate` takes it.
+    Full,
+}
+
+/// A way to find layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Sharded tables of keys, for any puzzle.
+    Table,
+}
+
+impl Engine {
+    /// The name that flags and results use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Table => "table",
+        }
+    }
+}
+
+/// What stopped a search before it was complete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Options::max_depth`].
+    Depth,
+    /// [`Options::time_limit`].
+    Time,
+    /// [`Options::memory`], with no [`Options::work_dir`] to spill to.
+    Memory,
+    /// [`Options::interrupt`].
+    Interrupt,
+}
+
+/// What a running search tells [`Options::observer`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A layer is complete.
+    Progress(Progress),
+    /// The next layer is unlikely to fit on the work directory's disk.
+    #[non_exhaustive]
+    LowDisk {
+        /// The bytes that it is expected to take.
+        needed: u64,
+        /// The bytes that are free.
+        free: u64,
+    },
+}
+
+/// How far a search has come.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// What the search is doing.
+    pub phase: Phase,
+    /// The depth reached in this phase.
+    pub depth: usize,
+    /// The states found in this phase, those before a resumed checkpoint included.
+    pub states: u64,
+    /// The most that `states` can become, where that is known.
+    pub total: Option<u64>,
+    /// The bytes in the work directory.
+    pub disk_bytes: u64,
+}
+
+/// A stage of a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Searching from the start, or from both ends.
+    Forward,
+    /// Searching back from the goal states.
+    Backward,
+    /// Recovering the shortest solutions from the kept layers.
+    Tracing,
+}
+
+/// The engine's thresholds, which tests lower to reach every path on small puzzles.
+///
+/// They change no answer, and are no part of the stable interface.
+#[doc(hidden)]
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// A layer with fewer states is expanded on the calling thread.
+    pub parallel_from: u64,
+    /// How many keys a shard's table should hold, so that it stays in cache.
+    pub shard_keys: u64,
+    /// The bytes in a block of memory.
+    pub block_bytes: usize,
+    /// The bytes for layers and outboxes, in place of what `Options::memory` leaves for them.
+    /// Tables and other buffers shrink with it.
+    pub pool_bytes: Option<u64>,
+    /// Whether to leave AVX2 and BMI2 unused.
+    pub portable: bool,
+    /// Called with `create`, `write`, `sync`, `rename` or `remove` before each such operation
+    /// in the work directory. An error from it stands for the operation's own.
+    pub fault: Option<Fault>,
+}
+
+pub(crate) type Fault = Arc<dyn Fn(&'static str) -> io::Result<()> + Send + Sync>;
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self {
+            parallel_from: 2000,
+            shard_keys: 24_000,
+            block_bytes: 8192,
+            pool_bytes: None,
+            portable: false,
+            fault: None,
+        }
+    }
+}

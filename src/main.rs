@@ -1,0 +1,3 @@
+//! The `statewave` command.
+
+fn main() {}
