@@ -1,6 +1,6 @@
 //! A Bloxorz level as its designer draws it.
 
-use crate::space::Picture;
+use crate::space::{Cell, Paint, Picture};
 
 /// The most rows, and the most columns, of a level.
 pub(crate) const MAX_SIDE: usize = 64;
@@ -52,7 +52,7 @@ pub(crate) struct Wire {
 }
 
 /// What a [`Wire`] does to its bridges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Action {
     Toggle,
     Extend,
@@ -85,20 +85,69 @@ pub(crate) enum Undercut {
     Fall,
 }
 
+impl Tile {
+    /// The character that stands for it in a grid.
+    pub fn symbol(self) -> char {
+        match self {
+            Self::Void => '.',
+            Self::Floor => 'o',
+            Self::Fragile => 'f',
+            Self::SoftSwitch => 's',
+            Self::HeavySwitch => 'h',
+            Self::Split => 't',
+            Self::Bridge { present: true } => '=',
+            Self::Bridge { present: false } => '-',
+        }
+    }
+
+    /// Whether it holds up a cube, or half of the lying block.
+    pub fn is_there(self) -> bool {
+        !matches!(self, Self::Void | Self::Bridge { present: false })
+    }
+
+    fn paint(self) -> Paint {
+        match self {
+            Self::Void => Paint::Void,
+            Self::Floor => Paint::Floor,
+            Self::Fragile | Self::Bridge { .. } => Paint::Restricted,
+            Self::SoftSwitch | Self::HeavySwitch | Self::Split => Paint::Trigger,
+        }
+    }
+}
+
+impl Block {
+    /// The cell under each half, in the order of the fields.
+    pub fn halves(self) -> [usize; 2] {
+        match self {
+            Self::Standing(cell) => [cell, cell],
+            Self::Lying(first, second) | Self::Split(first, second) => [first, second],
+        }
+    }
+}
+
 impl Level {
-    /// The wired bridges, in sets that always switch together. A level may have
-    /// [`MAX_BRIDGE_GROUPS`] of them.
-    pub fn bridge_groups(&self) -> Vec<Vec<usize>> {
-        unimplemented!()
-    }
-
     /// Whether the tiles, with the bridges as drawn, hold `block` up.
-    pub fn supports(&self, _block: Block) -> bool {
-        unimplemented!()
+    pub fn supports(&self, block: Block) -> bool {
+        let breaks = matches!(block, Block::Standing(cell) if self.tiles[cell] == Tile::Fragile);
+        !breaks && block.halves().iter().all(|&cell| self.tiles[cell].is_there())
     }
 
-    /// A drawing of the level, with the block at its start.
+    /// A drawing of the level, with the block at its start: `B`, and `b` for a cube that waits.
     pub fn picture(&self) -> Picture {
-        unimplemented!()
+        let mut cells: Vec<_> =
+            self.tiles.iter().map(|tile| (tile.symbol(), tile.paint())).collect();
+        for cell in self.goal.into_iter().flat_map(Block::halves) {
+            cells[cell] = ('G', Paint::Goal);
+        }
+        for cell in self.start.halves() {
+            cells[cell] = ('B', Paint::KeyPiece(0));
+        }
+        if let Block::Split(_, waiting) = self.start {
+            cells[waiting] = ('b', Paint::Piece(1));
+        }
+        let draw_row = |row: &[(char, Paint)]| {
+            row.iter().map(|&(symbol, paint)| Cell { text: symbol.to_string(), paint }).collect()
+        };
+        Picture { rows: cells.chunks(self.columns).map(draw_row).collect() }
     }
 }

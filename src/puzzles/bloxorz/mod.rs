@@ -1,6 +1,7 @@
 //! Bloxorz: a 1x1x2 block rolls over tiles, switches and bridges to a hole.
 
 mod level;
+mod wiring;
 
 pub(crate) use level::*;
 
