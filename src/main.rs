@@ -1,3 +1,5 @@
 //! The `statewave` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    statewave::run_command_line()
+}

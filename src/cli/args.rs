@@ -1,0 +1,233 @@
+//! The commands and their flags. The doc comments here are the text of `--help`.
+
+use std::env;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use clap::{Args, Parser, ValueEnum, ValueHint};
+use clap_complete::Shell;
+
+use crate::Metric;
+use crate::render::escape::printable;
+
+/// More workers than any one machine has use for.
+const MOST_THREADS: usize = 4096;
+/// A century, which is longer than any search and short enough to add to any clock.
+const MOST_SECONDS: f64 = 100.0 * 365.0 * 86_400.0;
+
+const EXAMPLES: &str = "\
+Examples:
+  statewave solve klotski --boards
+  statewave hardest bloxorz:12
+  statewave enumerate my-board.txt --metric step --json";
+
+/// Reads this process's arguments. The error may also be the help or the version.
+pub fn parse() -> Result<Command, clap::Error> {
+    Command::try_parse().map_err(|error| {
+        // Clap quotes arguments as they are, so let it complain of printable ones.
+        let shown = env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        Command::try_parse_from(shown).err().unwrap_or(error)
+    })
+}
+
+/// Enumerates, solves and finds the hardest positions of puzzles, exactly
+#[derive(Parser)]
+#[command(name = "statewave", version, after_help = EXAMPLES, max_term_width = 100)]
+pub enum Command {
+    /// Count every state that can be reached from the start, depth by depth
+    Enumerate {
+        #[command(flatten)]
+        source: Source,
+        /// List the N deepest positions
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        top: usize,
+        #[command(flatten)]
+        flags: SearchFlags,
+    },
+    /// Find a shortest solution, or prove that there is none
+    Solve {
+        #[command(flatten)]
+        source: Source,
+        /// Also count the shortest solutions
+        #[arg(long)]
+        count: bool,
+        /// Draw every position from the start to the goal
+        #[arg(long)]
+        boards: bool,
+        #[command(flatten)]
+        flags: SearchFlags,
+    },
+    /// Find the reachable positions that are farthest from the goal
+    Hardest {
+        #[command(flatten)]
+        source: Source,
+        /// List the N farthest positions
+        #[arg(long, value_name = "N", default_value_t = 10)]
+        top: usize,
+        #[command(flatten)]
+        flags: SearchFlags,
+    },
+    /// Replay a solution, and say whether it is legal and reaches the goal
+    Verify {
+        #[command(flatten)]
+        source: Source,
+        /// A file of moves separated by white space, or - for standard input
+        #[arg(value_hint = ValueHint::FilePath)]
+        solution: PathBuf,
+        /// What counts as one move: step, slide or move [default: the puzzle's own]
+        #[arg(long)]
+        metric: Option<Metric>,
+        /// Print one JSON object for each puzzle
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the built-in puzzles
+    List {
+        /// Print one JSON object for each puzzle
+        #[arg(long)]
+        json: bool,
+    },
+    /// Draw a puzzle's start and goal
+    Show {
+        #[command(flatten)]
+        source: Source,
+        /// Draw into an SVG file instead
+        #[arg(long, value_name = "FILE")]
+        svg: Option<PathBuf>,
+    },
+    /// Write a puzzle in another format
+    Convert {
+        #[command(flatten)]
+        source: Source,
+        /// The format to write
+        #[arg(long, value_name = "FORMAT", default_value = "statewave")]
+        to: Format,
+        /// The file to write, or - for standard output
+        #[arg(short, long, value_name = "FILE", default_value = "-")]
+        output: PathBuf,
+    },
+    /// Print a script that completes these commands in a shell
+    Completions {
+        /// The shell that will run the script
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// A file, - for standard input, a name from `statewave list`, or a form such as rush:BOARD
+    #[arg(value_hint = ValueHint::FilePath)]
+    pub puzzle: PathBuf,
+    /// Of several puzzles, take only the Nth, counting from 1
+    #[arg(long, value_name = "N")]
+    pub only: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchFlags {
+    /// What counts as one move: step, slide or move [default: the puzzle's own]
+    #[arg(long)]
+    pub metric: Option<Metric>,
+    /// The number of workers [default: the CPUs that this process may use]
+    #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+    /// Which symmetries to fold the search by
+    #[arg(long, default_value = "auto")]
+    pub symmetry: SymmetryChoice,
+    /// How to find the layers
+    #[arg(long, default_value = "auto")]
+    pub engine: EngineChoice,
+
+    /// Cap the process's resident memory, as in 256MiB or 8G [default: most of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Limits")]
+    pub memory: Option<u64>,
+    /// Spill here past the cap, and checkpoint here. The same command run again resumes
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Limits")]
+    pub work_dir: Option<PathBuf>,
+    /// The least time between checkpoints; 0 means after every layer
+    #[arg(long, value_name = "SECONDS", default_value = "60", help_heading = "Limits")]
+    #[arg(value_parser = seconds, allow_negative_numbers = true)]
+    pub checkpoint_every: Duration,
+    /// Stop after this depth. For solve, the longest solution to look for
+    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Limits")]
+    pub max_depth: Option<usize>,
+    /// Stop after this long, with the layers that are complete
+    #[arg(long, value_name = "SECONDS", help_heading = "Limits")]
+    #[arg(value_parser = seconds, allow_negative_numbers = true)]
+    pub time_limit: Option<Duration>,
+
+    /// Print one JSON object for each puzzle
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+    /// Also write the depth table as CSV; for solve, the moves
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    pub csv: Option<PathBuf>,
+    /// Show no progress
+    #[arg(short, long, help_heading = "Output")]
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum SymmetryChoice {
+    /// Those that change no answer
+    Auto,
+    /// None
+    Off,
+    /// All of the board's, searching from every image of the start (enumerate only)
+    Full,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum EngineChoice {
+    /// The fastest one that fits
+    Auto,
+    /// Sharded tables of states, for any puzzle
+    Table,
+    /// A bit for each state, for puzzles with a perfect ranking
+    Bitmap,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// The plain-text format of statewave
+    Statewave,
+    /// Rows of two-character cells, for Bloxorz levels
+    Cells,
+}
+
+fn threads(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MOST_THREADS).contains(count));
+    count.ok_or_else(|| format!("give a whole number from 1 to {MOST_THREADS}"))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds <= MOST_SECONDS);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("give a number of seconds, such as 90 or 0.5, from zero up to a century")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    let size = text.parse::<ByteSize>().map_err(|_| "give a size such as 256MiB or 8G")?;
+    Ok(size.as_u64())
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_flags_are_consistent() {
+        Command::command().debug_assert();
+    }
+
+    #[test]
+    fn sizes_take_binary_and_decimal_units() {
+        let sizes = ["256MiB", "8G", "1.5 gib", "4096"].map(size);
+        assert_eq!(sizes, [Ok(256 << 20), Ok(8_000_000_000), Ok(3 << 29), Ok(4096)]);
+    }
+}

@@ -1,0 +1,132 @@
+//! What went wrong, and how the user is told.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::status::Status;
+use crate::formats::{self, Location};
+use crate::render::escape::printable;
+use crate::{Error, render};
+
+/// Why a command, or one of its puzzles, ended early.
+#[derive(Debug)]
+pub struct Failure {
+    pub status: Status,
+    /// The cause. It is empty if there is nothing to tell.
+    message: String,
+    /// The way out.
+    help: Option<String>,
+    place: Option<Box<Place>>,
+}
+
+#[derive(Debug)]
+struct Place {
+    /// The file, or what stands for one.
+    origin: String,
+    location: Location,
+}
+
+impl Failure {
+    /// A failure with no place in the input.
+    pub fn new(status: Status, message: impl Into<String>) -> Self {
+        Self { status, message: message.into(), help: None, place: None }
+    }
+
+    /// Bad input or usage.
+    pub fn bad_input(message: impl Into<String>) -> Self {
+        Self::new(Status::BadInput, message)
+    }
+
+    /// A mistake in the text that came from `origin`.
+    pub fn in_text(origin: &str, error: formats::Error) -> Self {
+        let place = error.location.map(|location| Place { origin: origin.to_owned(), location });
+        Self { help: error.help, place: place.map(Box::new), ..Self::bad_input(error.message) }
+    }
+
+    /// A failed write of results. A reader who has left is no error, and only ends the command.
+    pub fn writing(target: &str, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Self::new(Status::Done, ""),
+            _ => Self::new(Status::Failed, format!("cannot write {target}: {error}")),
+        }
+    }
+
+    /// Adds the way out.
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Names the input in a failure that points at no line of it.
+    pub fn within(mut self, origin: &str) -> Self {
+        if self.place.is_none() {
+            self.message = format!("{origin}: {}", self.message);
+        }
+        self
+    }
+
+    /// The JSON line that stands in the place of puzzle `index`.
+    pub fn to_json(&self, index: usize) -> String {
+        let place = self.place.as_ref().map(|place| (place.location.line, place.location.column));
+        render::json::failure(index, &self.message, place)
+    }
+
+    /// Tells the user, on standard error.
+    pub fn print(&self) {
+        self.print_about(None);
+    }
+
+    /// The same, naming which of several puzzles it is about.
+    pub fn print_about(&self, index: Option<usize>) {
+        if self.message.is_empty() {
+            return;
+        }
+        let number = index.map(|index| format!("puzzle {index}: ")).unwrap_or_default();
+        let title = Level::ERROR.primary_title(number + &printable(&self.message));
+        let help = self.help.as_deref().map(|help| Level::HELP.message(printable(help)));
+        tell(Group::with_title(title).elements(self.place.as_deref().map(snippet)).elements(help));
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let message = error.to_string();
+        match error {
+            Error::Unsupported(_) | Error::TooLittleMemory { .. } => Self::bad_input(message),
+            Error::WorkDirRefused { .. } => {
+                Self::bad_input(message).help("it was left untouched; give another --work-dir")
+            }
+            Error::Io { .. } => Self::new(Status::Failed, message)
+                .help("once there is room and the disk can be written, the same command resumes"),
+            Error::Damaged { .. } => Self::new(Status::Failed, message)
+                .help("restore the file, or start again in an empty --work-dir"),
+        }
+    }
+}
+
+/// Prints a warning on standard error.
+pub fn warn(message: &str) {
+    tell(Group::with_title(Level::WARNING.primary_title(printable(message))));
+}
+
+/// Prints a remark on standard error.
+pub fn note(message: &str) {
+    tell(Group::with_title(Level::NOTE.primary_title(printable(message))));
+}
+
+/// The offending line, with a mark under the offending character.
+fn snippet(place: &Place) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+    let Location { line, column, text } = &place.location;
+    let mut source = printable(text);
+    // What is missing from a line is marked past its end.
+    source += &" ".repeat(column.max(&1).saturating_sub(source.chars().count()));
+    let (start, marked) = source.char_indices().nth(column.saturating_sub(1)).unwrap_or_default();
+    let mark = AnnotationKind::Primary.span(start..start + marked.len_utf8());
+    Snippet::source(source).path(printable(&place.origin)).line_start(*line).annotation(mark)
+}
+
+fn tell(group: Group) {
+    let text = Renderer::styled().render(&[group]) + "\n";
+    // If standard error is gone there is nobody left to tell.
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,63 @@
+//! The command line: flags, input, output, progress, signals and exit codes.
+//!
+//! `docs/commands.md` describes it from the outside.
+
+mod args;
+mod commands;
+mod failure;
+mod input;
+mod memory;
+mod ordered;
+mod output;
+mod progress;
+mod search;
+mod searcher;
+mod signals;
+mod status;
+
+use std::process::ExitCode;
+
+use args::Command;
+use failure::Failure;
+use searcher::Question;
+use signals::Signals;
+use status::Status;
+
+use crate::render::json::Extras;
+
+/// Runs the `statewave` command with the arguments of this process.
+pub fn run_command_line() -> ExitCode {
+    let signals = Signals::install();
+    let outcome = match args::parse() {
+        Ok(command) => run(command, &signals),
+        Err(message) => commands::usage(&message),
+    };
+    let status = outcome.unwrap_or_else(|failure| {
+        failure.print();
+        failure.status
+    });
+    ExitCode::from(status.code())
+}
+
+fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {
+    match command {
+        Command::Enumerate { source, top, flags } => {
+            search::run(Question::Enumerate { top }, &source, &flags, signals)
+        }
+        Command::Solve { source, count, boards, flags } => {
+            let extras = Extras { solutions: count, boards };
+            search::run(Question::Solve(extras), &source, &flags, signals)
+        }
+        Command::Hardest { source, top, flags } => {
+            search::run(Question::Hardest { top }, &source, &flags, signals)
+        }
+        Command::Verify { source, solution, metric, json } => {
+            commands::verify(&source, &solution, metric, json)
+        }
+        Command::List { json } => commands::list(json),
+        Command::Show { source, svg: None } => commands::show(&source),
+        Command::Show { source, svg: Some(path) } => commands::draw(&source, &path),
+        Command::Convert { source, to, output } => commands::convert(&source, to, &output),
+        Command::Completions { shell } => commands::completions(shell),
+    }
+}

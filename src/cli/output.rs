@@ -1,0 +1,173 @@
+//! Where results go: standard output, and the files that flags name.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use anstream::{AutoStream, ColorChoice};
+
+use super::failure::Failure;
+use super::input::is_dash;
+use super::status::Status;
+use crate::render::escape::printable_lines;
+use crate::render::text::Screen;
+
+/// The width that text is laid out for when it does not go to a terminal.
+const DEFAULT_WIDTH: usize = 80;
+
+/// What standard output can show. `NO_COLOR` and `CLICOLOR_FORCE` are honoured.
+pub fn screen() -> Screen {
+    let size = terminal_size::terminal_size_of(io::stdout());
+    Screen {
+        colour: AutoStream::choice(&io::stdout()) != ColorChoice::Never,
+        width: size.map_or(DEFAULT_WIDTH, |(width, _)| width.0.into()),
+    }
+}
+
+/// Writes `text` to standard output, at once.
+pub fn print(text: &str) -> Result<(), Failure> {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
+    written.map_err(|error| Failure::writing("to standard output", &error))
+}
+
+/// Prints the results of a command's puzzles one after another, and keeps the worst status.
+pub struct Printer {
+    json: bool,
+    status: Status,
+    /// Whether the last result took several lines, so that a blank one should follow it.
+    needs_gap: bool,
+}
+
+/// What a command has to say about one puzzle.
+pub struct Printout {
+    pub text: String,
+    pub status: Status,
+}
+
+impl Printer {
+    /// A printer of JSON lines, or else of text.
+    pub fn new(json: bool) -> Self {
+        Self { json, status: Status::Done, needs_gap: false }
+    }
+
+    /// Prints the result of puzzle `index`, or why it has none. Fails only if it cannot print.
+    pub fn print(
+        &mut self,
+        index: Option<usize>,
+        result: Result<Printout, Failure>,
+    ) -> Result<(), Failure> {
+        let Printout { mut text, status } = result.unwrap_or_else(|failure| {
+            failure.print_about(index);
+            let stand_in = index.filter(|_| self.json).map(|index| failure.to_json(index));
+            Printout { text: stand_in.unwrap_or_default(), status: failure.status }
+        });
+        self.status = self.status.max(status);
+        if text.is_empty() {
+            return Ok(());
+        }
+        let is_long = text.lines().nth(1).is_some();
+        if std::mem::replace(&mut self.needs_gap, is_long) {
+            text.insert(0, '\n');
+        }
+        print(&text).map_err(|mut failure| {
+            failure.status = failure.status.max(self.status);
+            failure
+        })
+    }
+
+    /// The worst status so far.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+}
+
+/// A file that is known to be writable, and stays as it was until there is something to write.
+pub struct OutputFile {
+    path: PathBuf,
+    /// The file if it is there already. It is kept open, since it may be a pipe.
+    file: Option<File>,
+    is_begun: bool,
+}
+
+impl OutputFile {
+    /// Checks that `path` can be written, and is not the file of the `input` argument.
+    /// `-` is standard output.
+    pub fn reserve(path: &Path, input: &Path) -> Result<Self, Failure> {
+        let shown = path.display();
+        if is_input(path, input) {
+            let message = format!("{shown} is the puzzle's own file");
+            return Err(Failure::bad_input(message).help("write to another file"));
+        }
+        let file = if is_dash(path) { Ok(None) } else { probe(path) };
+        let file = file.map_err(|error| {
+            let status = if is_mistake(&error) { Status::BadInput } else { Status::Failed };
+            Failure::new(status, format!("cannot write {shown}: {error}"))
+        })?;
+        Ok(Self { path: path.to_owned(), file, is_begun: false })
+    }
+
+    /// Whether anything has been written.
+    pub fn is_begun(&self) -> bool {
+        self.is_begun
+    }
+
+    /// Appends `text`. The first call replaces what the file held.
+    pub fn write(&mut self, text: &str) -> Result<(), Failure> {
+        let is_first = !std::mem::replace(&mut self.is_begun, true);
+        if is_dash(&self.path) {
+            return print(&for_standard_output(text));
+        }
+        let mut write = || {
+            let file = match &mut self.file {
+                Some(file) => file,
+                absent => absent.insert(File::create(&self.path)?),
+            };
+            if is_first && file.metadata()?.is_file() {
+                file.set_len(0)?;
+            }
+            file.write_all(text.as_bytes())
+        };
+        write().map_err(|error| Failure::writing(&self.path.display().to_string(), &error))
+    }
+}
+
+/// A file's text, exact unless a terminal would act on its control characters.
+pub fn for_standard_output(text: &str) -> String {
+    if io::stdout().is_terminal() { printable_lines(text) } else { text.to_owned() }
+}
+
+/// Opens the file if it exists. Otherwise proves that it can be made, and leaves none behind.
+fn probe(path: &Path) -> io::Result<Option<File>> {
+    match OpenOptions::new().write(true).open(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            File::create(path)?;
+            // If `path` is a link, what was just made is its target.
+            fs::remove_file(fs::canonicalize(path)?)?;
+            Ok(None)
+        }
+        opened => opened.map(Some),
+    }
+}
+
+/// Whether the path is at fault, and not the disk.
+fn is_mistake(error: &io::Error) -> bool {
+    use ErrorKind::{InvalidFilename, IsADirectory, NotADirectory, NotFound, PermissionDenied};
+    let kinds = [InvalidFilename, IsADirectory, NotADirectory, NotFound, PermissionDenied];
+    kinds.contains(&error.kind())
+}
+
+/// Whether `path` is the regular file that `input` reads, under any of its names.
+fn is_input(path: &Path, input: &Path) -> bool {
+    let identity = |found: io::Result<Metadata>| {
+        found.ok().filter(Metadata::is_file).map(|file| (file.dev(), file.ino()))
+    };
+    let input = if is_dash(input) {
+        io::stdin().as_fd().try_clone_to_owned().and_then(|stdin| File::from(stdin).metadata())
+    } else {
+        fs::metadata(input)
+    };
+    identity(input).is_some_and(|input| Some(input) == identity(fs::metadata(path)))
+}

@@ -1,0 +1,183 @@
+//! Progress on standard error: a live bar on a terminal, and elsewhere a line now and then.
+//!
+//! Searches only record where they are. The drawing is done by whoever calls [`Meter::tick`], so
+//! it goes on through a long layer, and a short run never sets up a bar.
+
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::{failure, memory};
+use crate::analysis::{Event, Phase, Progress};
+use crate::render::numbers::{bytes, counted, duration, grouped, rate};
+
+/// How long a run lasts before it gets a bar.
+const BAR_AFTER: Duration = Duration::from_millis(200);
+/// The time before the first plain line. The gaps double up to [`LONGEST_GAP`].
+const FIRST_GAP: Duration = Duration::from_secs(2);
+const LONGEST_GAP: Duration = Duration::from_secs(60);
+/// The steps of a full bar.
+const BAR_STEPS: u64 = 1000;
+
+/// How far a command has come.
+pub struct Meter {
+    began: Instant,
+    puzzles: usize,
+    state: Mutex<State>,
+}
+
+struct State {
+    puzzles_done: usize,
+    search: Option<Search>,
+    /// When to draw next, counted from the start.
+    due: Duration,
+    /// The bar, while it is on the screen.
+    bar: Option<ProgressBar>,
+}
+
+/// The running search's current phase.
+struct Search {
+    latest: Progress,
+    /// When the phase first reported, and its states then, which a resumed run did not find.
+    first: (Instant, u64),
+    /// States a second, between the first report and the latest.
+    rate: Option<f64>,
+}
+
+impl Meter {
+    /// A meter for a command that runs on this many `puzzles`.
+    pub fn new(puzzles: usize) -> Self {
+        let state = State { puzzles_done: 0, search: None, due: BAR_AFTER, bar: None };
+        Self { began: Instant::now(), puzzles, state: Mutex::new(state) }
+    }
+
+    /// Records what a search tells its observer.
+    pub fn observe(&self, event: &Event) {
+        match event {
+            Event::Progress(progress) => self.lock().record(progress),
+            Event::LowDisk { needed, free } => self.without_bar(|| {
+                let (needed, free) = (bytes(*needed), bytes(*free));
+                failure::warn(&format!(
+                    "the next layer needs about {needed} of disk, and only {free} is free"
+                ));
+            }),
+        }
+    }
+
+    /// Records that a puzzle is done with.
+    pub fn finish_puzzle(&self) {
+        let mut state = self.lock();
+        state.puzzles_done += 1;
+        state.search = None;
+        if state.puzzles_done == self.puzzles {
+            state.hide();
+        }
+    }
+
+    /// Clears the bar, and shows nothing more.
+    pub fn close(&self) {
+        self.lock().hide();
+    }
+
+    /// Keeps the bar off the screen while `print` runs.
+    pub fn without_bar<T>(&self, print: impl FnOnce() -> T) -> T {
+        let mut state = self.lock();
+        state.clear_bar();
+        print()
+    }
+
+    /// Shows the progress, if it is time to and nothing else is being printed.
+    pub fn tick(&self) {
+        let Ok(mut state) = self.state.try_lock() else { return };
+        let elapsed = self.began.elapsed();
+        if elapsed < state.due {
+            return;
+        }
+        let (line, fraction) = self.describe(&state, elapsed);
+        if ProgressDrawTarget::stderr().is_hidden() {
+            if elapsed >= FIRST_GAP {
+                let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+            }
+            state.due = (elapsed + elapsed.min(LONGEST_GAP)).max(FIRST_GAP);
+        } else {
+            state.draw_bar(line, fraction);
+        }
+    }
+
+    /// The progress in words, and the fraction that is done if the total is known.
+    fn describe(&self, state: &State, elapsed: Duration) -> (String, Option<f64>) {
+        let mut parts = Vec::new();
+        // What is done, of how much, and how fast.
+        let mut pace = None;
+        if let Some(Search { latest, rate: speed, .. }) = &state.search {
+            let phase = match latest.phase {
+                Phase::Forward => "depth",
+                Phase::Backward => "back from the goal, depth",
+                Phase::Tracing => "tracing, depth",
+            };
+            parts.push(format!("{phase} {}", latest.depth));
+            parts.push(counted(latest.states, "state"));
+            parts.extend(speed.map(rate));
+            parts.extend(
+                (latest.disk_bytes > 0).then(|| format!("disk {}", bytes(latest.disk_bytes))),
+            );
+            pace = latest.total.map(|total| (latest.states as f64, total as f64, *speed));
+        }
+        if self.puzzles > 1 {
+            let done = state.puzzles_done;
+            parts.insert(0, format!("{} of {} puzzles", grouped(done), grouped(self.puzzles)));
+            pace =
+                Some((done as f64, self.puzzles as f64, Some(done as f64 / elapsed.as_secs_f64())));
+        }
+        parts.push(format!("memory {}", bytes(memory::resident())));
+        let left = pace.and_then(|(done, total, speed)| {
+            Duration::try_from_secs_f64((total - done) / speed?).ok()
+        });
+        parts.push(match left {
+            Some(left) => format!("{} left", duration(left.max(Duration::from_secs(1)))),
+            None => duration(elapsed),
+        });
+        (parts.join(", "), pace.map(|(done, total, _)| done / total))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn record(&mut self, progress: &Progress) {
+        let now = Instant::now();
+        let same_phase = self.search.take().filter(|search| search.latest.phase == progress.phase);
+        let first = same_phase.map_or((now, progress.states), |search| search.first);
+        let (seconds, found) =
+            ((now - first.0).as_secs_f64(), progress.states.saturating_sub(first.1));
+        let rate = (seconds > 0.0).then(|| found as f64 / seconds);
+        self.search = Some(Search { latest: progress.clone(), first, rate });
+    }
+
+    fn draw_bar(&mut self, line: String, fraction: Option<f64>) {
+        let template = match fraction {
+            Some(_) => "{spinner:.cyan} {wide_msg}\n  {bar:40.cyan} {percent}%",
+            None => "{spinner:.cyan} {wide_msg}",
+        };
+        let Ok(style) = ProgressStyle::with_template(template) else { return };
+        let bar = self.bar.get_or_insert_with(|| ProgressBar::new(BAR_STEPS));
+        bar.set_style(style.progress_chars("━╸─"));
+        bar.set_message(line);
+        bar.update(|bar| bar.set_pos((fraction.unwrap_or(0.0) * BAR_STEPS as f64) as u64));
+    }
+
+    fn clear_bar(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn hide(&mut self) {
+        self.clear_bar();
+        self.due = Duration::MAX;
+    }
+}

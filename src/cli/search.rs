@@ -1,0 +1,229 @@
+//! The commands that search: `enumerate`, `solve` and `hardest`, from input to exit status.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::thread;
+use std::time::Duration;
+
+use super::args::{SearchFlags, Source, SymmetryChoice};
+use super::failure::{self, Failure};
+use super::input::{Input, is_dash};
+use super::memory;
+use super::ordered::Weighed;
+use super::output::{self, OutputFile, Printer, Printout};
+use super::progress::Meter;
+use super::searcher::{self, Question, Searcher};
+use super::signals::Signals;
+use super::status::Status;
+use crate::analysis::Limit;
+use crate::render::json::Extras;
+use crate::render::numbers::{bytes, grouped};
+use crate::render::text::Screen;
+use crate::render::{Answer, Report, csv, json, text};
+use crate::{Puzzle, Solver, State, formats};
+
+/// How often progress and signals are looked at.
+const TICK: Duration = Duration::from_millis(60);
+
+/// Asks `question` of every puzzle of `source`, and prints the answers in order.
+pub fn run(
+    question: Question,
+    source: &Source,
+    flags: &SearchFlags,
+    signals: &Signals,
+) -> Result<Status, Failure> {
+    let options = searcher::options(question, flags)?;
+    let input = Input::load(source)?;
+    let mut results = Results::new(source, flags)?;
+    let meter = Arc::new(Meter::new(input.count()));
+    let searcher =
+        Searcher::new(question, options, flags, input.count()).watched_by(meter.clone(), signals);
+    let command = Command { question, flags, signals, input, searcher, screen: output::screen() };
+
+    watch(signals, (!flags.quiet).then(|| meter.clone()));
+    let shares_terminal = io::stdout().is_terminal();
+    let delivered = command.searcher.jobs().run(
+        |turn| turn == 0 || command.searcher.exhausted().is_none(),
+        |turn| command.answer(turn),
+        |turn, outcome| {
+            meter.finish_puzzle();
+            let hides_bar = shares_terminal || outcome.is_err();
+            let write = || results.write(command.input.index(turn), outcome);
+            let written = if hides_bar { meter.without_bar(write) } else { write() };
+            // Nobody will read the answers that are still being searched for.
+            written.inspect_err(|_| signals.interrupt().store(true, SeqCst))
+        },
+    );
+    meter.close();
+    Ok(command.conclude(delivered?, results))
+}
+
+/// Starts the thread that draws progress and looks out for signals. It sleeps through a short
+/// run, and nothing waits for it.
+fn watch(signals: &Signals, meter: Option<Arc<Meter>>) {
+    let polled = signals.clone();
+    let watcher = thread::Builder::new().spawn(move || {
+        loop {
+            thread::sleep(TICK);
+            polled.poll();
+            meter.iter().for_each(|meter| meter.tick());
+        }
+    });
+    if watcher.is_ok() {
+        signals.spare_process();
+    }
+}
+
+/// A command that is ready to run.
+struct Command<'a> {
+    question: Question,
+    flags: &'a SearchFlags,
+    signals: &'a Signals,
+    input: Input,
+    searcher: Searcher,
+    screen: Screen,
+}
+
+/// One puzzle's answer, ready to be written.
+struct Outcome {
+    printout: Printout,
+    /// Its header and rows, if CSV is asked for.
+    csv: Option<[String; 2]>,
+    stopped_by: Option<Limit>,
+}
+
+impl Weighed for Result<Outcome, Failure> {
+    fn bytes(&self) -> usize {
+        /// Enough for a place in the queue, and for a failure's message.
+        const FIXED: usize = 512;
+        let texts = self.iter().flat_map(|it| it.csv.iter().flatten().chain([&it.printout.text]));
+        FIXED + texts.map(String::capacity).sum::<usize>()
+    }
+}
+
+impl Command<'_> {
+    fn answer(&self, turn: usize) -> Result<Outcome, Failure> {
+        let puzzle = self.input.puzzle(turn)?;
+        let solver = Solver::new(&puzzle, self.flags.metric)?;
+        let report = Report {
+            answer: self.searcher.search(&solver, self.input.index(turn))?,
+            subject: self.input.subject(turn, &puzzle, solver.metric()),
+            from_all_images: self.flags.symmetry == SymmetryChoice::Full,
+            peak_memory_bytes: memory::peak_resident(),
+        };
+        let stopped_by = report.answer.run().stopped_by;
+        let status = match (&report.answer, stopped_by) {
+            (_, Some(limit)) => self.status_after(limit),
+            (Answer::Solution(solution), _) if solution.solvable == Some(false) => Status::Refuted,
+            _ => Status::Done,
+        };
+        let csv = self.flags.csv.as_ref().map(|_| [csv::header(&report), csv::rows(&report)]);
+        let printout = Printout { text: self.render(&report, &solver), status };
+        Ok(Outcome { printout, csv, stopped_by })
+    }
+
+    /// What goes to standard output.
+    fn render(&self, report: &Report<State>, solver: &Solver) -> String {
+        if self.flags.csv.as_deref().is_some_and(is_dash) {
+            return String::new();
+        }
+        let extras = match self.question {
+            Question::Solve(extras) => extras,
+            _ => Extras::default(),
+        };
+        let boards = boards(&report.answer, solver, extras);
+        match &report.answer {
+            _ if self.flags.json => {
+                let files: Vec<String> = boards.map(|board| formats::write(&board)).collect();
+                json::report(report, &files, extras)
+            }
+            Answer::Solution(solution) if self.input.count() > 1 && !extras.boards => {
+                text::solution_line(&report.subject, solution, self.screen)
+            }
+            _ => text::report(report, boards.map(|board| board.picture()), self.screen),
+        }
+    }
+
+    /// Says what was left undone and how to go on, and gives the status of the whole command.
+    fn conclude(&self, delivered: usize, results: Results) -> Status {
+        let (mut status, mut limits) = (results.printer.status(), results.limits);
+        if delivered < self.input.count()
+            && let Some(limit) = self.searcher.exhausted()
+        {
+            let (done, all) = (grouped(delivered), grouped(self.input.count()));
+            failure::note(&format!("stopped after {done} of {all} puzzles"));
+            status = status.max(self.status_after(limit));
+            limits.push(limit);
+        }
+        match &self.flags.work_dir {
+            Some(directory) if !limits.is_empty() => failure::note(&format!(
+                "this run is resumable: the same command goes on from the checkpoint in {}",
+                directory.display()
+            )),
+            None if limits.contains(&Limit::Memory) => failure::note(&format!(
+                "the search does not fit in {} of memory: \
+                 add --work-dir DIR to go on using the disk, or raise --memory",
+                bytes(self.searcher.cap().bytes())
+            )),
+            _ => {}
+        }
+        status
+    }
+
+    fn status_after(&self, limit: Limit) -> Status {
+        match limit {
+            Limit::Interrupt => self.signals.received().unwrap_or(Status::Interrupted),
+            Limit::Depth | Limit::Time | Limit::Memory => Status::Stopped,
+        }
+    }
+}
+
+/// The positions that go with an answer, each as a puzzle of its own.
+fn boards(answer: &Answer<State>, solver: &Solver, extras: Extras) -> impl Iterator<Item = Puzzle> {
+    let path = match answer {
+        Answer::Solution(solution) if extras.boards => solution.path.as_deref(),
+        _ => None,
+    };
+    let listed = answer.positions().into_iter().flatten();
+    let along = path.into_iter().flat_map(|path| solver.puzzles_along(path));
+    listed.map(|position| solver.puzzle_at(&position.state)).chain(along)
+}
+
+/// Where the outcomes go.
+struct Results {
+    printer: Printer,
+    csv: Option<OutputFile>,
+    /// Each limit that has stopped a search.
+    limits: Vec<Limit>,
+}
+
+impl Results {
+    fn new(source: &Source, flags: &SearchFlags) -> Result<Self, Failure> {
+        let path = flags.csv.as_deref();
+        if flags.json && path.is_some_and(is_dash) {
+            let message = "--json and --csv cannot both write to standard output";
+            return Err(Failure::bad_input(message).help("give --csv a file"));
+        }
+        let csv = path.map(|path| OutputFile::reserve(path, &source.puzzle)).transpose()?;
+        Ok(Self { printer: Printer::new(flags.json), csv, limits: Vec::new() })
+    }
+
+    /// Writes to standard output and to the CSV file, so that a failure of one leaves the other.
+    fn write(
+        &mut self,
+        index: Option<usize>,
+        outcome: Result<Outcome, Failure>,
+    ) -> Result<(), Failure> {
+        let mut saved = Ok(());
+        let printout = outcome.map(|Outcome { printout, csv, stopped_by }| {
+            self.limits.extend(stopped_by.filter(|limit| !self.limits.contains(limit)));
+            if let (Some(file), Some([header, rows])) = (&mut self.csv, csv) {
+                saved = file.write(&if file.is_begun() { rows } else { header + &rows });
+            }
+            printout
+        });
+        let printed = self.printer.print(index, printout);
+        saved.and(printed)
+    }
+}

@@ -1,0 +1,72 @@
+//! Quantities as people read them.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+
+/// `25,955`
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (place, digit) in digits.chars().enumerate() {
+        if place > 0 && (digits.len() - place).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 move`, `1,999 moves`
+pub fn counted(number: impl ToString, noun: &str) -> String {
+    let number = grouped(number);
+    let ending = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{ending}")
+}
+
+/// `189.2 MiB`
+pub fn bytes(count: u64) -> String {
+    ByteSize(count).display().iec().to_string()
+}
+
+/// `2.5 ms`, `17.3 s`, `2 min 25 s`, `30 h 05 min`
+pub fn duration(time: Duration) -> String {
+    match time.as_secs() {
+        0 => format!("{:.1} ms", time.as_secs_f64() * 1e3),
+        1..60 => format!("{:.1} s", time.as_secs_f64()),
+        seconds @ 60..3600 => format!("{} min {:02} s", seconds / 60, seconds % 60),
+        seconds => format!("{} h {:02} min", grouped(seconds / 3600), seconds / 60 % 60),
+    }
+}
+
+/// `640/s`, `52.0k/s`, `19.3M/s`
+pub fn rate(per_second: f64) -> String {
+    match per_second {
+        ..1e3 => format!("{per_second:.0}/s"),
+        ..1e6 => format!("{:.1}k/s", per_second / 1e3),
+        _ => format!("{:.1}M/s", per_second / 1e6),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_are_grouped_in_threes() {
+        assert_eq!([0, 999, 1000, 25_955].map(grouped), ["0", "999", "1,000", "25,955"]);
+        assert_eq!(grouped("100000000000000000000"), "100,000,000,000,000,000,000");
+    }
+
+    #[test]
+    fn only_one_is_singular() {
+        assert_eq!([0, 1, 2].map(|count| counted(count, "step")), ["0 steps", "1 step", "2 steps"]);
+    }
+
+    #[test]
+    fn units_follow_the_size() {
+        let times = [2, 17_300, 145_000, 108_300_000].map(Duration::from_millis);
+        assert_eq!(times.map(duration), ["2.0 ms", "17.3 s", "2 min 25 s", "30 h 05 min"]);
+        assert_eq!([640.0, 52e3, 19.3e6].map(rate), ["640/s", "52.0k/s", "19.3M/s"]);
+    }
+}

@@ -1,0 +1,213 @@
+//! The answers in words, tables and boards.
+
+use super::board::gallery;
+use super::histogram::histogram;
+use super::{FAINT, STRONG, Screen, pad, wrap};
+use crate::analysis::{Enumeration, Hardest, Limit, Position, Run, Solution, Verdict};
+use crate::render::escape::printable;
+use crate::render::numbers::{bytes, counted, duration, grouped};
+use crate::render::{Answer, Figure, Report, Subject};
+use crate::space::Picture;
+
+/// A search's result. `pictures` shows each listed position, or each one along the solution.
+pub fn report<K>(
+    report: &Report<K>,
+    pictures: impl Iterator<Item = Picture>,
+    screen: Screen,
+) -> String {
+    let page = Page { metric: report.subject.metric, screen };
+    let (headline, mut paragraphs) = match &report.answer {
+        Answer::Enumeration(graph) => page.enumeration(graph, pictures),
+        Answer::Solution(solution) => page.solution(solution, pictures),
+        Answer::Hardest(hardest) => page.hardest(hardest, pictures),
+    };
+    let mut opening = title(&report.subject, &headline, screen);
+    if report.from_all_images {
+        opening += "Searched from all images of the start under the board's symmetries:\n\
+                    a depth is the distance from the nearest image.\n";
+    }
+    paragraphs.insert(0, opening);
+    paragraphs.push(page.footer(report.answer.run(), report.peak_memory_bytes));
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n")
+}
+
+/// A solution on one line, for a list of puzzles.
+pub fn solution_line<K>(subject: &Subject, solution: &Solution<K>, screen: Screen) -> String {
+    let mut headline = solution_headline(solution, subject.metric);
+    if let Some(count) = &solution.solutions {
+        headline += &format!(" ({})", counted(count, "shortest solution"));
+    }
+    if let Some(moves) = solution.moves.as_ref().filter(|moves| !moves.is_empty()) {
+        headline += &format!(": {}", moves.join(" "));
+    }
+    title(subject, &headline, screen)
+}
+
+/// What the written `moves` do.
+pub fn verdict(subject: &Subject, verdict: &Verdict, moves: &[&str], screen: Screen) -> String {
+    let length = counted(verdict.length, subject.metric);
+    let headline = match &verdict.first_illegal {
+        Some(illegal) => {
+            let written = moves.get(illegal.index).unwrap_or(&"");
+            let written: String = written.chars().take(40).collect();
+            format!("invalid: move {}, `{written}`: {}", illegal.index + 1, illegal.reason)
+        }
+        None if verdict.valid => format!("valid: solved in {length}"),
+        None => format!("invalid: not solved after {length}"),
+    };
+    title(subject, &headline, screen)
+}
+
+/// `3. Klotski: solved in 81 moves`
+fn title(subject: &Subject, headline: &str, screen: Screen) -> String {
+    let number = subject.index.map(|index| format!("{index}. ")).unwrap_or_default();
+    let name = screen.paint(STRONG, &printable(&subject.name));
+    format!("{number}{name}: {}\n", printable(headline))
+}
+
+fn solution_headline<K>(solution: &Solution<K>, metric: &str) -> String {
+    match (solution.run.stopped_by, solution.length) {
+        (Some(limit), _) => {
+            let bound = counted(solution.lower_bound.unwrap_or(0), metric);
+            format!("{}; a solution needs at least {bound}", stopped(limit))
+        }
+        (None, Some(length)) => format!("solved in {}", counted(length, metric)),
+        (None, None) => "no solution exists".to_owned(),
+    }
+}
+
+fn stopped(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Depth => "stopped at the depth limit",
+        Limit::Time => "stopped at the time limit",
+        Limit::Memory => "stopped at the memory limit",
+        Limit::Interrupt => "interrupted",
+    }
+}
+
+/// A headline, and the paragraphs under it. Empty ones are left out.
+type Story = (String, Vec<String>);
+
+/// What every part of a report needs to know.
+#[derive(Clone, Copy)]
+struct Page {
+    metric: &'static str,
+    screen: Screen,
+}
+
+impl Page {
+    fn enumeration<K>(
+        self,
+        graph: &Enumeration<K>,
+        pictures: impl Iterator<Item = Picture>,
+    ) -> Story {
+        let states = counted(graph.states, "state");
+        let reach = self.moves(graph.layers.len().saturating_sub(1));
+        let headline = match graph.run.stopped_by {
+            Some(limit) => format!("{}, with {states} within {reach} of the start", stopped(limit)),
+            None => format!("{states}, all within {reach} of the start"),
+        };
+        let widest = format!("{}, at depth {}", grouped(graph.widest), graph.widest_depth);
+        let arcs = graph.arcs.map(|arcs| {
+            format!("{}, or {:.2} a state", grouped(arcs), arcs as f64 / graph.states as f64)
+        });
+        let facts = self.facts(&[
+            ("radius", graph.radius.map(|radius| self.moves(radius))),
+            ("widest layer", Some(widest)),
+            ("arcs", arcs),
+            ("goal states", graph.goal_states.map(grouped)),
+            ("nearest goal", graph.optimal.map(|depth| self.moves(depth))),
+        ]);
+        let chart = histogram("depth", &graph.layers, self.screen);
+        let deepest =
+            self.farthest("Farthest from the start", graph.positions.as_deref(), pictures);
+        (headline, vec![facts, chart, deepest])
+    }
+
+    fn solution<K>(self, solution: &Solution<K>, pictures: impl Iterator<Item = Picture>) -> Story {
+        let moves = solution.moves.as_deref().unwrap_or_default();
+        let count = self.facts(&[("shortest solutions", solution.solutions.as_ref().map(grouped))]);
+        // A notation may hold entries that are not moves. Then none can be paired with a board.
+        let paired = if solution.length == Some(moves.len()) { moves } else { &[] };
+        let figures = pictures.enumerate().map(|(number, picture)| {
+            let caption = match number.checked_sub(1).map(|index| paired.get(index)) {
+                None => "start".to_owned(),
+                Some(Some(name)) => format!("{number}. {name}"),
+                Some(None) => format!("{number}."),
+            };
+            Figure { caption, picture }
+        });
+        let paragraphs = vec![wrap(moves, self.screen.width), count, gallery(figures, self.screen)];
+        (solution_headline(solution, self.metric), paragraphs)
+    }
+
+    fn hardest<K>(self, hardest: &Hardest<K>, pictures: impl Iterator<Item = Picture>) -> Story {
+        let headline = match (hardest.run.stopped_by, hardest.distance) {
+            (Some(limit), _) => {
+                format!("{}, before the hardest position was known", stopped(limit))
+            }
+            (None, Some(distance)) => {
+                format!("the hardest position needs {}", self.moves(distance))
+            }
+            (None, None) => "no position can reach the goal".to_owned(),
+        };
+        let states = if hardest.run.is_complete() { "reachable states" } else { "states so far" };
+        let facts = self.facts(&[
+            ("hardest positions", hardest.count.map(grouped)),
+            (states, Some(grouped(hardest.states))),
+            ("dead states", hardest.dead.map(grouped)),
+        ]);
+        let chart = histogram("distance", &hardest.histogram, self.screen);
+        let boards =
+            self.farthest("Farthest from the goal", hardest.positions.as_deref(), pictures);
+        (headline, vec![facts, chart, boards])
+    }
+
+    /// A table of those facts that are known.
+    fn facts(self, facts: &[(&str, Option<String>)]) -> String {
+        let known = || facts.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
+        let width = known().map(|(name, _)| name.len()).max().unwrap_or(0);
+        let label = |name: &str| self.screen.paint(FAINT, &pad(name, width));
+        known().map(|(name, value)| format!("{}  {value}\n", label(name))).collect()
+    }
+
+    fn farthest<K>(
+        self,
+        heading: &str,
+        positions: Option<&[Position<K>]>,
+        pictures: impl Iterator<Item = Picture>,
+    ) -> String {
+        let Some(positions @ [_, ..]) = positions else { return String::new() };
+        let figures = positions
+            .iter()
+            .zip(pictures)
+            .map(|(position, picture)| Figure { caption: self.moves(position.distance), picture });
+        format!("{}\n\n{}", self.screen.paint(STRONG, heading), gallery(figures, self.screen))
+    }
+
+    /// How the search was run, and what it cost.
+    fn footer(self, run: &Run, peak_memory_bytes: u64) -> String {
+        let mut lines = vec![format!(
+            "{} metric, {} engine, {}, {}, {} of memory",
+            self.metric,
+            run.engine.name(),
+            counted(run.threads, "thread"),
+            duration(run.elapsed),
+            bytes(peak_memory_bytes),
+        )];
+        if run.symmetry_order > 1 {
+            let stored = counted(run.classes, "state");
+            lines.push(format!("{stored} stored, under {} symmetries", run.symmetry_order));
+        }
+        if run.spilled_bytes > 0 {
+            lines.push(format!("{} spilled to disk", bytes(run.spilled_bytes)));
+        }
+        lines.extend(run.resumed_from.map(|depth| format!("resumed from depth {depth}")));
+        lines.iter().map(|line| self.screen.paint(FAINT, line) + "\n").collect()
+    }
+
+    fn moves(self, count: usize) -> String {
+        counted(count, self.metric)
+    }
+}

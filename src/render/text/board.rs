@@ -1,0 +1,109 @@
+//! Pictures on a terminal.
+
+use anstyle::{Ansi256Color, Style};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Screen, pad};
+use crate::render::Figure;
+use crate::render::escape::printable;
+use crate::render::palette::Colour;
+use crate::space::Cell;
+
+/// The columns between neighbouring figures.
+const GAP: usize = 3;
+
+/// Draws `figures` under their captions, as many side by side as fit.
+pub fn gallery(figures: impl Iterator<Item = Figure>, screen: Screen) -> String {
+    let panels: Vec<Panel> = figures.map(|figure| Panel::new(&figure, screen)).collect();
+    let pitch = GAP + panels.iter().map(Panel::width).max().unwrap_or(0);
+    let abreast = ((screen.width + GAP) / pitch).max(1);
+    let shelves: Vec<String> = panels.chunks(abreast).map(|row| shelf(row, pitch)).collect();
+    shelves.join("\n")
+}
+
+/// Sets `panels` side by side, one every `pitch` columns.
+fn shelf(panels: &[Panel], pitch: usize) -> String {
+    let height = panels.iter().map(|panel| panel.lines.len()).max().unwrap_or(0);
+    let line = |row: usize| {
+        let parts = panels.iter().map(|panel| match panel.lines.get(row) {
+            Some(line) => line.text.clone() + &" ".repeat(pitch - line.width),
+            None => " ".repeat(pitch),
+        });
+        parts.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    (0..height).map(line).collect()
+}
+
+/// A caption and the rows of a picture.
+struct Panel {
+    lines: Vec<Line>,
+}
+
+/// Text that may hold colours, and the columns that it takes.
+struct Line {
+    text: String,
+    width: usize,
+}
+
+impl Panel {
+    fn new(Figure { caption, picture }: &Figure, screen: Screen) -> Self {
+        let labels = picture.rows.iter().flatten().map(|cell| printable(&cell.text).width());
+        let label = labels.max().unwrap_or(0).max(1);
+        let columns = picture.rows.first().map_or(0, Vec::len);
+        // A coloured cell has a margin on both sides if the screen allows. Plain labels of one
+        // column abut, as they do in a puzzle file.
+        let (before, after) = match screen.colour {
+            true if columns * (label + 2) <= screen.width => (1, 1),
+            false if label == 1 => (0, 0),
+            _ => (0, 1),
+        };
+        let draw_cell = |cell: &Cell| {
+            let text = " ".repeat(before) + &pad(&printable(&cell.text), label + after);
+            screen.paint(style(cell), &text)
+        };
+        let draw_row = |cells: &Vec<Cell>| Line {
+            text: cells.iter().map(draw_cell).collect(),
+            width: cells.len() * (before + label + after),
+        };
+        let caption = printable(caption);
+        let mut lines = vec![Line { width: caption.width(), text: caption }];
+        lines.extend(picture.rows.iter().map(draw_row));
+        Self { lines }
+    }
+
+    fn width(&self) -> usize {
+        self.lines.iter().map(|line| line.width).max().unwrap_or(0)
+    }
+}
+
+fn style(cell: &Cell) -> Style {
+    let terminal = |colour: Colour| Ansi256Color(colour.0).into();
+    let ink = Style::new().fg_color(Some(terminal(Colour::ink(cell))));
+    ink.bg_color(Colour::behind(cell).map(terminal))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::space::{Paint, Picture};
+
+    fn draw(rows: &[&[&str]], copies: usize, width: usize) -> String {
+        let cell = |text: &&str| Cell { text: text.to_string(), paint: Paint::Piece(0) };
+        let picture =
+            Picture { rows: rows.iter().map(|row| row.iter().map(cell).collect()).collect() };
+        let figure =
+            |number: usize| Figure { caption: number.to_string(), picture: picture.clone() };
+        gallery((1..=copies).map(figure), Screen { colour: false, width })
+    }
+
+    #[test]
+    fn boards_stand_side_by_side_while_they_fit() {
+        assert_eq!(draw(&[&["a", "."]], 3, 7), "1    2\na.   a.\n\n3\na.\n");
+        assert_eq!(draw(&[&["a", "."]], 2, 1), "1\na.\n\n2\na.\n");
+    }
+
+    #[test]
+    fn wide_and_long_labels_keep_their_columns() {
+        assert_eq!(draw(&[&["曹", "a"], &[".", "abc"]], 1, 80), "1\n曹  a\n.   abc\n");
+    }
+}

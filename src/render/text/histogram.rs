@@ -1,0 +1,68 @@
+//! Counts by depth, as a bar chart.
+
+use anstyle::{AnsiColor, Style};
+
+use super::{FAINT, Screen};
+use crate::render::numbers::grouped;
+
+const MOST_ROWS: usize = 25;
+const LONGEST_BAR: usize = 50;
+const BAR: Style = AnsiColor::Cyan.on_default();
+
+/// Draws `counts` under the heading `axis`. If they are many, a row sums several.
+pub fn histogram(axis: &str, counts: &[u64], screen: Screen) -> String {
+    let size = bucket_size(counts.len());
+    let bucket = |(index, counts): (usize, &[u64])| {
+        let (first, last) = (index * size, index * size + counts.len() - 1);
+        let range = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        (range, counts.iter().sum::<u64>())
+    };
+    let buckets: Vec<(String, u64)> = counts.chunks(size).enumerate().map(bucket).collect();
+    let Some(most) = buckets.iter().map(|&(_, sum)| sum).max() else { return String::new() };
+
+    let left = buckets.iter().map(|(range, _)| range.len()).fold(axis.len(), usize::max);
+    let right = grouped(most).len().max("states".len());
+    let columns = |range: &str, sum: &str| format!("{range:>left$}  {sum:>right$}");
+    let room = screen.width.saturating_sub(left + right + 4).clamp(1, LONGEST_BAR);
+
+    let mut chart = screen.paint(FAINT, &columns(axis, "states")) + "\n";
+    for (range, sum) in buckets {
+        let bar = bar(sum as f64 / most as f64 * room as f64);
+        chart += &format!("{}  {}\n", columns(&range, &grouped(sum)), screen.paint(BAR, &bar));
+    }
+    chart
+}
+
+/// The least of 1, 2, 5, 10, 20, 50... that brings `layers` down to [`MOST_ROWS`].
+fn bucket_size(layers: usize) -> usize {
+    let mut sizes = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
+    sizes.find(|&size| layers.div_ceil(size) <= MOST_ROWS).unwrap_or(layers)
+}
+
+/// A bar of `length` columns, rounded up to an eighth so that no count vanishes.
+fn bar(length: f64) -> String {
+    const ENDS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (length * 8.0).ceil() as usize;
+    "█".repeat(eighths / 8) + ENDS[eighths % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NARROW: Screen = Screen { colour: false, width: 19 };
+
+    #[test]
+    fn bars_are_to_scale() {
+        let expected = "depth  states\n    0       1  ▏\n    1   1,000  ████\n    2     625  ██▌\n";
+        assert_eq!(histogram("depth", &[1, 1000, 625], NARROW), expected);
+    }
+
+    #[test]
+    fn many_layers_share_rows() {
+        let chart = histogram("depth", &[1; 101], NARROW);
+        let rows: Vec<&str> = chart.lines().skip(1).collect();
+        assert_eq!(rows.len(), 21);
+        assert_eq!([rows[0], rows[20]], ["  0-4       5  ████", "  100       1  ▉"]);
+    }
+}

@@ -1,0 +1,1 @@
+//! Runs the `statewave` binary as its users do.
