@@ -1,6 +1,33 @@
 //! Text to puzzle and back, and the built-in catalogue.
+//!
+//! [`read`] takes a file in any format that statewave knows, and tells which by its content.
+//! Where two readings are possible it asks, and never guesses. [`write()`] gives statewave's own
+//! format, which can hold every position of every puzzle.
+//!
+//! ```
+//! use statewave::formats;
+//!
+//! let puzzle = formats::parse("Ab.\n...\n\n...\n..A")?;
+//! assert_eq!(puzzle.kind(), "blocks");
+//! assert_eq!(formats::parse(&formats::write(&puzzle))?, puzzle);
+//! # Ok::<(), formats::Error>(())
+//! ```
 
-use crate::puzzles::Puzzle;
+mod builder;
+mod catalogue;
+mod collection;
+mod detect;
+mod fault;
+mod foreign;
+mod grid;
+mod label;
+mod native;
+mod text;
+
+pub use collection::Collection;
+pub(crate) use text::decode;
+
+use crate::puzzles::{Puzzle, Rules};
 
 /// The most bytes in a puzzle file.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -26,58 +53,57 @@ pub struct Location {
     pub line: usize,
     /// The character in that line, counted from 1.
     pub column: usize,
-    /// The line's text.
+    /// The line's text. A long line is cut off some way past the column, so the column still
+    /// counts from its first character. It is empty if the column lies too far along to show.
     pub text: String,
 }
 
-/// The puzzles of one input, in order. Each is built when it is asked for, from any thread, so a
-/// long list costs little memory and one bad entry spoils no other.
-pub struct Collection {}
-
-impl Collection {
-    /// The number of entries, good and bad. It is at least one.
-    pub fn count(&self) -> usize {
-        unimplemented!()
-    }
-
-    /// Entry `index`, counted from zero.
-    pub fn get(&self, _index: usize) -> Result<Puzzle, Error> {
-        unimplemented!()
+impl Error {
+    /// An error that lies at no place in the input.
+    fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: Some(help.into()), location: None }
     }
 }
 
 /// Reads a file's bytes, in any format and encoding that statewave knows.
-pub fn read(_bytes: &[u8]) -> Result<Collection, Error> {
-    unimplemented!()
+pub fn read(bytes: &[u8]) -> Result<Collection, Error> {
+    Collection::read(decode(bytes)?, detect::read)
 }
 
 /// Reads text that holds exactly one puzzle.
-pub fn parse(_text: &str) -> Result<Puzzle, Error> {
-    unimplemented!()
+pub fn parse(text: &str) -> Result<Puzzle, Error> {
+    let collection = read(text.as_bytes())?;
+    match collection.count() {
+        1 => collection.get(0),
+        count => Err(Error::new(
+            format!("the text holds {count} puzzles, where one is needed"),
+            "keep only one of them",
+        )),
+    }
 }
 
 /// Looks up a built-in name such as `klotski` or `bloxorz:all`, or reads a one-line form such as
 /// `rush:BOARD`. The error for an unknown name suggests the nearest known ones.
-pub fn lookup(_name: &str) -> Result<Collection, Error> {
-    unimplemented!()
+pub fn lookup(name: &str) -> Result<Collection, Error> {
+    catalogue::lookup(name)
 }
 
 /// The names of the built-in puzzles, one for each.
 pub fn catalogue() -> Vec<String> {
-    unimplemented!()
-}
-
-/// Decodes a text file as people save it: UTF-8 or UTF-16, any line ends, a byte-order mark.
-pub(crate) fn decode(_bytes: &[u8]) -> Result<String, Error> {
-    unimplemented!()
+    catalogue::entries().map(|(name, _)| name).collect()
 }
 
 /// Writes a puzzle in statewave's own format.
-pub fn write(_puzzle: &Puzzle) -> String {
-    unimplemented!()
+pub fn write(puzzle: &Puzzle) -> String {
+    native::write(puzzle)
 }
 
 /// Writes a Bloxorz level in the row spelling of the two-character cell format, if it can be.
-pub fn write_cells(_puzzle: &Puzzle) -> Result<String, Error> {
-    unimplemented!()
+pub fn write_cells(puzzle: &Puzzle) -> Result<String, Error> {
+    foreign::cells::write(puzzle)
+}
+
+/// A puzzle from a format that gives it no name, credit or metric.
+fn untitled(rules: Rules) -> Puzzle {
+    Puzzle { name: None, credit: None, metric: None, rules }
 }

@@ -1,0 +1,49 @@
+//! Rush Hour boards on one line, and the lines of Michael Fogleman's database.
+
+use crate::formats::fault::{Result, fail, quote};
+use crate::formats::grid::Grid;
+use crate::formats::native::rush::{self, SIDES};
+use crate::formats::text::{fields, is_number};
+use crate::formats::untitled;
+use crate::puzzles::{Puzzle, Rules};
+
+/// Reads `moves board cluster-size`. The numbers are answers, so they may be left out.
+pub(super) fn read_line(line: &str) -> Result<Puzzle> {
+    let mut fields = fields(line).peekable();
+    fields.next_if(|field| is_number(field));
+    let puzzle = read_board(fields.next().unwrap_or(line))?;
+    fields.next_if(|field| is_number(field));
+    if let Some(extra) = fields.next() {
+        let shown = quote(extra);
+        fail!(extra, "{shown} is not expected here", "a line is `moves board cluster-size`");
+    }
+    Ok(puzzle)
+}
+
+/// Reads the rows of a square board, joined into one word.
+pub(in crate::formats) fn read_board(board: &str) -> Result<Puzzle> {
+    let Some(side) = side(board) else {
+        let (shown, count) = (quote(board), board.chars().count());
+        fail!(
+            board,
+            "{shown} is not a Rush Hour board: its length is {count}",
+            "a board has 36 characters, or 16, 25 or 49",
+        );
+    };
+    let cells: Vec<_> = board.matches(|_| true).collect();
+    let grid = Grid::collect(cells.chunks(side).map(|row| (row[0], row.iter().copied())))?;
+    Ok(untitled(Rules::Rush(rush::read(&grid)?)))
+}
+
+/// The side of the board that `word` has the length of.
+pub(super) fn side(word: &str) -> Option<usize> {
+    let length = word.chars().take(SIDES.end().pow(2) + 1).count();
+    SIDES.into_iter().find(|side| side * side == length)
+}
+
+/// Whether `line` starts as only a line of the database does, right or wrong.
+pub(super) fn is_database_line(line: &str) -> bool {
+    let mut fields = fields(line);
+    let is_long = |word: &str| word.len() >= SIDES.start().pow(2) && word.is_ascii();
+    fields.next().is_some_and(is_number) && fields.next().is_some_and(is_long)
+}

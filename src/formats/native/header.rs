@@ -1,0 +1,181 @@
+//! The `key: value` lines.
+
+use super::VERSION;
+use crate::formats::fault::{Fault, Result, fail, one_of, quote};
+use crate::formats::text::{key_value, keyword, lines};
+use crate::puzzles::bloxorz::Undercut;
+use crate::puzzles::{Metric, Puzzle};
+
+/// Every key, and the only family that takes it, if there is one.
+const KEYS: [(&str, Option<Kind>); 13] = [
+    ("format", None),
+    ("kind", None),
+    ("name", None),
+    ("credit", None),
+    ("metric", None),
+    ("disjoint", Some(Kind::Blocks)),
+    ("empty", Some(Kind::Blocks)),
+    ("horizontal", Some(Kind::Blocks)),
+    ("vertical", Some(Kind::Blocks)),
+    ("fixed", Some(Kind::Blocks)),
+    ("gates", Some(Kind::Blocks)),
+    ("groups", Some(Kind::Blocks)),
+    ("undercut", Some(Kind::Bloxorz)),
+];
+
+/// Whether `word` is a key of this format.
+pub(in crate::formats) fn is_key(word: &str) -> bool {
+    KEYS.iter().any(|(key, _)| key.eq_ignore_ascii_case(word))
+}
+
+/// Families that users may ask for, and that statewave does not have.
+pub(in crate::formats) const UNSUPPORTED: &[&str] =
+    &["tiles", "hanoi", "pancake", "burnt-pancake", "topspin", "cube", "peg"];
+
+/// The cause and the help for a family or format that statewave does not have.
+pub(in crate::formats) fn unsupported(family: &str) -> (String, String) {
+    let message = format!("{} puzzles are not supported", quote(family));
+    (message, "this version reads sliding blocks, Rush Hour and Bloxorz".to_owned())
+}
+
+/// A family of puzzles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Blocks,
+    Rush,
+    Bloxorz,
+}
+
+impl Kind {
+    const ALL: [Self; 3] = [Self::Blocks, Self::Rush, Self::Bloxorz];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blocks => "blocks",
+            Self::Rush => "rush",
+            Self::Bloxorz => "bloxorz",
+        }
+    }
+}
+
+/// The known keys of a file, each given once.
+#[derive(Default)]
+pub(super) struct Header<'a> {
+    /// The family that the `kind:` line gives.
+    pub kind: Option<Kind>,
+    entries: Vec<Entry<'a>>,
+}
+
+struct Entry<'a> {
+    key: &'static str,
+    only_for: Option<Kind>,
+    /// The key as the file spells it.
+    at: &'a str,
+    value: &'a str,
+}
+
+impl<'a> Header<'a> {
+    /// Gathers the `key: value` lines of `text`, wherever they stand.
+    pub fn read(text: &'a str) -> Result<Self> {
+        let mut header = Self::default();
+        let mut stray = None;
+        for (at, value) in lines(text).filter_map(key_value) {
+            match KEYS.iter().find(|(key, _)| key.eq_ignore_ascii_case(at)) {
+                Some(&(key, only_for)) if header.get(key).is_none() => {
+                    header.entries.push(Entry { key, only_for, at, value });
+                }
+                known => stray = stray.or(Some((at, known.is_some()))),
+            }
+        }
+        // A newer format or another family explains an unknown key, so those faults come first.
+        header.check_version()?;
+        header.kind = header.read_kind()?;
+        let Some((at, is_known)) = stray else { return Ok(header) };
+        let key = quote(at);
+        if is_known {
+            fail!(at, "the key {key} is given twice", "keep one line for it");
+        }
+        let keys = one_of(KEYS.map(|(key, _)| key));
+        fail!(at, "unknown key {key}", "use {keys}, or start the line with `;` for a comment")
+    }
+
+    /// The value of `key`.
+    pub fn get(&self, key: &str) -> Option<&'a str> {
+        self.entries.iter().find(|entry| entry.key == key).map(|entry| entry.value)
+    }
+
+    /// The value of `key` as free text, which may be spelled as a JSON string.
+    pub fn text(&self, key: &str) -> Option<String> {
+        let value = self.get(key).filter(|value| !value.is_empty())?;
+        Some(serde_json::from_str(value).unwrap_or_else(|_| value.to_owned()))
+    }
+
+    /// The value of `key`, which must be one of `choices`.
+    pub fn choice(&self, key: &str, choices: &[&'static str]) -> Result<Option<&'static str>> {
+        let Some(value) = self.get(key) else { return Ok(None) };
+        let Some(choice) = keyword(value, choices) else {
+            let (shown, choices) = (quote(value), one_of(choices));
+            fail!(value, "`{key}` cannot be {shown}", "use {choices}");
+        };
+        Ok(Some(choice))
+    }
+
+    /// The family that some key belongs to.
+    pub fn implied_kind(&self) -> Option<Kind> {
+        self.entries.iter().find_map(|entry| entry.only_for)
+    }
+
+    /// Refuses the keys of other families.
+    pub fn check_keys(&self, kind: Kind) -> Result<()> {
+        match self.entries.iter().find(|entry| entry.only_for.is_some_and(|only| only != kind)) {
+            Some(&Entry { key, at, .. }) => {
+                let kind = kind.name();
+                fail!(at, "a {kind} puzzle has no key `{key}`", "remove this line")
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The metric that the file asks for, which `puzzle` must have.
+    pub fn metric(&self, puzzle: &Puzzle) -> Result<Option<Metric>> {
+        let Some(value) = self.get("metric") else { return Ok(None) };
+        let metric = value.parse().ok().filter(|metric| puzzle.metrics().contains(metric));
+        if metric.is_none() {
+            let (kind, shown) = (puzzle.kind(), quote(value));
+            let metrics = one_of(puzzle.metrics().iter().map(|metric| metric.name()));
+            fail!(value, "a {kind} puzzle has no metric {shown}", "use {metrics}");
+        }
+        Ok(metric)
+    }
+
+    pub fn undercut(&self) -> Result<Undercut> {
+        let falls = self.choice("undercut", &["hover", "fall"])? == Some("fall");
+        Ok(if falls { Undercut::Fall } else { Undercut::Hover })
+    }
+
+    fn check_version(&self) -> Result<()> {
+        let Some(value) = self.get("format") else { return Ok(()) };
+        let shown = quote(value);
+        match value.parse::<u32>() {
+            Ok(1..=VERSION) => Ok(()),
+            Ok(0) | Err(_) => {
+                fail!(value, "{shown} is not a version of the format", "write `format: {VERSION}`")
+            }
+            Ok(version) => fail!(
+                value,
+                "format {version} is newer than this statewave, which reads format {VERSION}",
+                "install a newer statewave",
+            ),
+        }
+    }
+
+    fn read_kind(&self) -> Result<Option<Kind>> {
+        if let Some(value) = self.get("kind").filter(|value| keyword(value, UNSUPPORTED).is_some())
+        {
+            let (message, help) = unsupported(value);
+            return Err(Fault::new(value, message, help));
+        }
+        let name = self.choice("kind", &Kind::ALL.map(Kind::name))?;
+        Ok(Kind::ALL.into_iter().find(|kind| Some(kind.name()) == name))
+    }
+}

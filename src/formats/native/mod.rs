@@ -1,0 +1,77 @@
+//! Statewave's own format: `key: value` lines, then grids parted by blank lines.
+//!
+//! Reading takes four steps: the [`header`], the [`outline`] of the other lines, the [`family`]
+//! if the header does not give it, and that family's own reader.
+
+mod blocks;
+pub(super) mod bloxorz;
+mod family;
+mod header;
+mod outline;
+pub(super) mod rush;
+mod title;
+mod words;
+mod write;
+
+pub(super) use header::{UNSUPPORTED, is_key, unsupported};
+pub(super) use write::write;
+
+use super::fault::{Result, fail};
+use super::foreign::{cells, scala};
+use super::grid::Grid;
+use super::untitled;
+use crate::puzzles::{Puzzle, Rules};
+use header::{Header, Kind};
+use outline::Outline;
+
+/// The version of the format that is written, and the newest that is read.
+const VERSION: u32 = 1;
+
+/// Reads a file that is made of grids.
+pub(super) fn read(text: &str) -> Result<Puzzle> {
+    let header = Header::read(text)?;
+    let outline = Outline::read(text, header.kind)?;
+    let grid = Grid::split(&outline.grids[0])?;
+    let kind = match header.kind {
+        Some(kind) => kind,
+        None => family::infer(&header, &outline, &grid)?,
+    };
+    header.check_keys(kind)?;
+    if let (Kind::Rush | Kind::Bloxorz, Some(second)) = (kind, outline.grids.get(1)) {
+        let kind = kind.name();
+        fail!(
+            second[0],
+            "a second grid starts here, but a {kind} puzzle has only one",
+            "remove the blank line above if this belongs to the first, or make it a `;` comment",
+        );
+    }
+    let rules = match kind {
+        Kind::Blocks => {
+            let board = blocks::read(&header, grid, &outline.grids[1..])?;
+            if header.kind.is_none() {
+                family::check_labels(&board, outline.grids[0][0])?;
+            }
+            Rules::Blocks(board)
+        }
+        Kind::Rush => Rules::Rush(rush::read(&grid.rectangular()?)?),
+        Kind::Bloxorz => {
+            let drawing = match () {
+                () if cells::recognises(&grid) => cells::draw(grid)?,
+                () if scala::recognises(&grid) => scala::draw(text, &grid)?,
+                () => bloxorz::draw(grid)?,
+            };
+            Rules::Bloxorz(drawing.finish(&outline.directives, header.undercut()?)?)
+        }
+    };
+    let name = header.text("name").or(outline.title.map(str::to_owned));
+    let mut puzzle = Puzzle { name, credit: header.text("credit"), metric: None, rules };
+    puzzle.metric = header.metric(&puzzle)?;
+    Ok(puzzle)
+}
+
+/// Reads what follows `blocks:`: grids parted by commas, with rows parted by slashes.
+pub(super) fn read_blocks_form(form: &str) -> Result<Puzzle> {
+    let grids = outline::one_line(form)?;
+    let board = blocks::read(&Header::default(), Grid::split(&grids[0])?, &grids[1..])?;
+    Ok(untitled(Rules::Blocks(board)))
+}

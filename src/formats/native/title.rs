@@ -1,0 +1,112 @@
+//! Tells a title from the first row of a grid.
+//!
+//! Taking a mistyped row for a title would change the puzzle in silence, while taking a title
+//! for a row ends in an error. So a line is a title only if it does not fit the grid below, and
+//! does not resemble a row either.
+
+use super::family::is_all_tiles;
+use super::header::Kind;
+use super::outline::Lines;
+use crate::formats::fault::{Result, fail, quote};
+use crate::formats::grid::{Grid, is_parted};
+use crate::formats::text::{fields, is_separator};
+
+/// The most bytes in a title.
+const MAX_BYTES: usize = 400;
+/// The most cells of the row below that a title is compared with.
+const MAX_COMPARED: usize = MAX_BYTES;
+
+/// Takes the first line out of `grids` if it is a title.
+pub(super) fn take<'a>(grids: &mut Vec<Lines<'a>>, kind: Option<Kind>) -> Result<Option<&'a str>> {
+    let (line, below, fits) = match &grids[..] {
+        [first, later @ ..] if first.len() > 1 => {
+            (first[0], &first[1..], heads_grid(first, later.first(), kind)?)
+        }
+        [first, next, ..] => (first[0], &next[..], next.len() == 1 && width(first) == width(next)),
+        _ => return Ok(None),
+    };
+    let plain = undecorated(line);
+    let candidate = if is_parted(below) { line } else { plain };
+    if fits || line.len() > MAX_BYTES || !has_word(candidate) || resembles_row(candidate, below[0])
+    {
+        return Ok(None);
+    }
+    grids[0].remove(0);
+    grids.retain(|grid| !grid.is_empty());
+    Ok(Some(plain))
+}
+
+/// Whether the first of `lines` is needed as a row, or fits as one. `goal` is the next grid.
+fn heads_grid(lines: &[&str], goal: Option<&Lines>, kind: Option<Kind>) -> Result<bool> {
+    if let Some(goal) = goal {
+        return Ok(goal.len() != lines.len() - 1);
+    }
+    let is_level = matches!(kind, None | Some(Kind::Bloxorz))
+        && lines[1..].iter().all(|line| is_all_tiles(line))
+        && lines[1..].iter().any(|line| line.contains('S'));
+    if is_level || width(lines).is_none() {
+        return Ok(false);
+    }
+    let line = lines[0];
+    let is_capitalised = line.starts_with(char::is_uppercase)
+        && line.len() > 3
+        && line.chars().skip(1).all(char::is_lowercase);
+    if kind.is_none() && is_capitalised && has_word(line) && !resembles_row(line, lines[1]) {
+        let shown = quote(line);
+        fail!(
+            line,
+            "{shown} could be a title or the first row of the grid",
+            "put `name:` before a title, or add `kind: blocks` if it is a row",
+        );
+    }
+    Ok(true)
+}
+
+/// The width of a grid, if it is rectangular.
+fn width(lines: &[&str]) -> Option<usize> {
+    Grid::split(lines).and_then(Grid::rectangular).ok().map(|grid| grid.width())
+}
+
+/// A title without the ornaments of `# Title` or `=== Title ===`.
+fn undecorated(line: &str) -> &str {
+    let plain = line.trim_matches(['#', '=', '-', '*', '/']);
+    if plain.starts_with(' ') { plain.trim() } else { line }
+}
+
+/// Whether some field could be a word: two characters or more, with a vowel or in another script.
+fn has_word(line: &str) -> bool {
+    let is_voiced = |c: char| !c.is_ascii() || "aeiouy".contains(c.to_ascii_lowercase());
+    fields(line).any(|field| field.chars().nth(1).is_some() && field.contains(is_voiced))
+}
+
+/// Whether `line` looks like a row above `below`, be its cells fields or single characters.
+fn resembles_row(line: &str, below: &str) -> bool {
+    fn characters(line: &str) -> Vec<&str> {
+        line.matches(|c| !is_separator(c)).take(MAX_COMPARED).collect()
+    }
+    let below_fields: Vec<_> = fields(below).take(MAX_COMPARED).collect();
+    is_all_tiles(line)
+        || is_mostly_cells(&fields(line).collect::<Vec<_>>(), &below_fields)
+        || is_mostly_cells(&characters(line), &characters(below))
+}
+
+/// Whether most of `row` behaves as cells do: it is ground, or part of a piece that goes on
+/// beside or below it, or in a run of labels such as `a b c`.
+fn is_mostly_cells(row: &[&str], below: &[&str]) -> bool {
+    let is_cell = |&(index, cell): &(usize, &&str)| {
+        let before = index.checked_sub(1).map(|index| row[index]);
+        matches!(*cell, "." | "#" | "-" | "_" | "0" | "o")
+            || below.iter().take(index + 2).skip(index.saturating_sub(1)).any(|under| under == cell)
+            || before.is_some_and(|before| continues(before, cell))
+            || row.get(index + 1).is_some_and(|after| continues(cell, after))
+    };
+    row.iter().enumerate().filter(is_cell).count() * 2 > row.len()
+}
+
+/// Whether `second` is the label `first` again, or the next one after it.
+fn continues(first: &str, second: &str) -> bool {
+    match (first.as_bytes().split_last(), second.as_bytes().split_last()) {
+        (Some((a, stem)), Some((b, other))) => stem == other && b.wrapping_sub(*a) <= 1,
+        _ => false,
+    }
+}
