@@ -1,9 +1,11 @@
 //! Why a search could not be run.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// Why a question got no answer. A search that reaches a [`Limit`](super::Limit) is not an error.
+use super::Limit;
+
+/// Why a question got no answer. A search that reaches a [`Limit`] is not an error.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -50,4 +52,37 @@ pub enum Error {
         /// How the damage shows.
         reason: String,
     },
+}
+
+impl Error {
+    /// Turns the failure of `action` on `path` into an error, for `map_err`.
+    pub(super) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+
+    pub(super) fn damaged(path: &Path, reason: impl Into<String>) -> Self {
+        Self::Damaged { path: path.to_owned(), reason: reason.into() }
+    }
+}
+
+/// The outcome of a piece of a search.
+pub(crate) type Step<T = ()> = Result<T, Halt>;
+
+/// Why a piece of a search was abandoned. What was complete before it still holds.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Limit(Limit),
+    Error(Error),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
 }

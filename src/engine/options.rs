@@ -40,7 +40,7 @@ pub struct Options {
     pub tuning: Tuning,
 }
 
-type Observer = Arc<dyn Fn(&Event) + Send + Sync>;
+pub(crate) type Observer = Arc<dyn Fn(&Event) + Send + Sync>;
 
 impl Default for Options {
     fn default() -> Self {

@@ -87,7 +87,7 @@ pub trait Space: Sync {
     }
 
     /// The puzzle's symmetries.
-    fn symmetries(&self) -> Option<&dyn Symmetries<Self::Key>> {
+    fn symmetries(&self) -> Option<&dyn Symmetries<Key = Self::Key>> {
         None
     }
 

@@ -1,0 +1,131 @@
+//! The threads of a search.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
+
+use crossbeam_utils::CachePadded;
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+use super::{Error, Halt, Step};
+
+/// The calling thread and its helpers, each with a `W` of working memory.
+pub(super) struct Crew<W> {
+    workers: Vec<CachePadded<Mutex<W>>>,
+    /// Started on first use. It is `None` when the helpers are those of the current rayon pool.
+    own_pool: Option<OnceLock<ThreadPool>>,
+}
+
+/// How many of the crew take part in a job.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Staffing {
+    CallingThread,
+    Everyone,
+}
+
+impl<W: Send> Crew<W> {
+    /// The size of the crew that [`Options::threads`](super::Options::threads) asks for.
+    pub fn size_for(threads: Option<usize>) -> usize {
+        threads.unwrap_or_else(rayon::current_num_threads).max(1)
+    }
+
+    pub fn new(threads: Option<usize>, worker: impl Fn() -> W) -> Self {
+        let workers = (0..Self::size_for(threads)).map(|_| Mutex::new(worker()).into());
+        Self { workers: workers.collect(), own_pool: threads.map(|_| OnceLock::new()) }
+    }
+
+    pub fn size(&self) -> usize {
+        self.workers.len()
+    }
+
+    /// Runs `task` for each number below `count`, until one fails.
+    pub fn for_each(
+        &self,
+        staffing: Staffing,
+        count: usize,
+        task: &(dyn Fn(&mut W, usize) -> Step + Sync),
+    ) -> Step {
+        self.share(staffing, &Tickets::new(count), &|worker, tickets| {
+            std::iter::from_fn(|| tickets.take()).try_for_each(|number| task(worker, number))
+        })
+    }
+
+    /// Runs `job` once on each worker that `tickets` can keep busy. A failure cancels the tickets.
+    pub fn share(
+        &self,
+        staffing: Staffing,
+        tickets: &Tickets,
+        job: &(dyn Fn(&mut W, &Tickets) -> Step + Sync),
+    ) -> Step {
+        let staff = match staffing {
+            Staffing::CallingThread => 1,
+            Staffing::Everyone => self.size().min(tickets.left()),
+        };
+        if staff <= 1 {
+            return job(&mut lock(&self.workers[0]), tickets);
+        }
+        let failure = Mutex::new(None);
+        let work = |index: usize| {
+            if let Err(halt) = job(&mut lock(&self.workers[index]), tickets) {
+                tickets.cancelled.store(true, Ordering::Relaxed);
+                // An error must not be hidden by a limit that another worker met.
+                let mut failure = lock(&failure);
+                if !matches!(*failure, Some(Halt::Error(_))) {
+                    *failure = Some(halt);
+                }
+            }
+        };
+        match self.pool()? {
+            Some(pool) => pool.in_place_scope(|scope| lead(scope, staff, &work)),
+            None => rayon::in_place_scope(|scope| lead(scope, staff, &work)),
+        }
+        lock(&failure).take().map_or(Ok(()), Err)
+    }
+
+    fn pool(&self) -> Result<Option<&ThreadPool>, Error> {
+        let Some(cell) = &self.own_pool else { return Ok(None) };
+        if cell.get().is_none() {
+            let pool = ThreadPoolBuilder::new().num_threads(self.size() - 1).build();
+            let refusal = |error| format!("cannot start {} threads: {error}", self.size());
+            let pool = pool.map_err(|error| Error::Unsupported(refusal(error)))?;
+            cell.get_or_init(|| pool);
+        }
+        Ok(cell.get())
+    }
+}
+
+/// Starts the helpers, and works beside them as number zero.
+fn lead<'scope>(scope: &Scope<'scope>, staff: usize, work: &'scope (dyn Fn(usize) + Sync)) {
+    for index in 1..staff {
+        scope.spawn(move |_| work(index));
+    }
+    work(0);
+}
+
+/// Numbered tasks, which workers take in order.
+pub(super) struct Tickets {
+    next: CachePadded<AtomicUsize>,
+    end: usize,
+    cancelled: AtomicBool,
+}
+
+impl Tickets {
+    pub fn new(count: usize) -> Self {
+        Self { next: AtomicUsize::new(0).into(), end: count, cancelled: AtomicBool::new(false) }
+    }
+
+    pub fn take(&self) -> Option<usize> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            return None;
+        }
+        Some(self.next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < self.end)
+    }
+
+    pub fn left(&self) -> usize {
+        self.end.saturating_sub(self.next.load(Ordering::Relaxed))
+    }
+}
+
+/// Locks `mutex`. Poison is ignored: a worker's panic is on its way to the caller already.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

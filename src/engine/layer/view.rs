@@ -1,0 +1,113 @@
+//! Reading a layer, wherever its shards are.
+
+use std::ops::Range;
+use std::sync::RwLockReadGuard;
+
+use super::shard::{Shard, load_index};
+use super::{Content, Layer};
+use crate::engine::order::Order;
+use crate::engine::store::{OpenFile, decode_run};
+use crate::engine::{Error, Span, Step};
+use crate::space::Key;
+
+/// A layer that is open for reading by any number of threads. It holds at most one descriptor.
+pub(in crate::engine) struct View<'a, K> {
+    content: RwLockReadGuard<'a, Content<K>>,
+    file: Option<OpenFile>,
+    order: Order,
+}
+
+/// A part of one shard, as a unit of work.
+pub(in crate::engine) struct Piece {
+    shard: usize,
+    keys: Range<usize>,
+}
+
+impl<K: Key> Layer<K> {
+    pub(in crate::engine) fn view(&self, order: Order) -> Result<View<'_, K>, Error> {
+        let mut content = self.read();
+        let is_resident = |shards: &Vec<Shard<K>>| shards.iter().all(|s| s.resident.is_some());
+        let file =
+            content.file.as_ref().filter(|_| !content.shards.as_ref().is_some_and(is_resident));
+        let file = file.map(|file| file.open()).transpose()?;
+        if let (None, Some(address), Some(file)) = (&content.shards, content.address, &file) {
+            drop(content);
+            self.write().shards = Some(load_index(address.index, file)?);
+            content = self.read();
+        }
+        assert!(content.shards.is_some(), "a restored layer is adopted before it is read");
+        Ok(View { content, file, order })
+    }
+}
+
+impl<K: Key> View<'_, K> {
+    fn shards(&self) -> &[Shard<K>] {
+        self.content.shards.as_deref().unwrap_or_default()
+    }
+
+    /// The numbers of the shards that overlap `span`.
+    fn overlapping(&self, span: Span) -> Range<usize> {
+        let shards = self.shards();
+        shards.partition_point(|shard| shard.span.last() < span.first)
+            ..shards.partition_point(|shard| shard.span.first <= span.last())
+    }
+
+    /// About how many keys lie in `span`. Zero is exact.
+    pub fn estimate(&self, span: Span) -> u64 {
+        let share = |shard: &Shard<K>| {
+            let narrower_by = span.bits.saturating_sub(shard.span.bits);
+            (shard.len as u64).unbounded_shr(narrower_by).max(1)
+        };
+        self.shards()[self.overlapping(span)].iter().map(share).sum()
+    }
+
+    /// Passes the keys in `span` to `visit`, some at a time. `buffer` takes decoded keys.
+    pub fn read(
+        &self,
+        span: Span,
+        buffer: &mut Vec<K>,
+        visit: &mut dyn FnMut(&[K]) -> Step,
+    ) -> Step {
+        for shard in self.overlapping(span) {
+            let whole = Piece { shard, keys: 0..self.shards()[shard].len };
+            if self.shards()[shard].span.bits >= span.bits {
+                self.read_piece(&whole, buffer, visit)?;
+            } else {
+                self.read_piece(&whole, buffer, &mut |keys| span.filter(self.order, keys, visit))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Divides the layer into pieces of at most `size` keys. A stored shard is not divided.
+    pub fn pieces(&self, size: usize) -> impl Iterator<Item = Piece> {
+        self.shards().iter().enumerate().flat_map(move |(index, shard)| {
+            let parts = if shard.resident.is_some() { shard.len.div_ceil(size) } else { 1 };
+            let bound = move |part: usize| shard.len * part / parts;
+            (0..parts).map(move |part| Piece { shard: index, keys: bound(part)..bound(part + 1) })
+        })
+    }
+
+    /// Passes the keys of `piece` to `visit`, some at a time. `buffer` takes decoded keys.
+    pub fn read_piece(
+        &self,
+        piece: &Piece,
+        buffer: &mut Vec<K>,
+        visit: &mut dyn FnMut(&[K]) -> Step,
+    ) -> Step {
+        let shard = &self.shards()[piece.shard];
+        if let Some(resident) = &shard.resident {
+            return resident.visit(piece.keys.clone(), visit);
+        }
+        let (file, extent) = self.file.as_ref().zip(shard.stored).expect("a shard is somewhere");
+        if let Some(Shard { resident: None, stored: Some(next), .. }) =
+            self.shards().get(piece.shard + 1)
+        {
+            file.read_ahead(*next);
+        }
+        file.read(extent, |run| {
+            decode_run(run, buffer).ok_or_else(|| file.damaged("a run of keys is malformed"))?;
+            visit(buffer)
+        })
+    }
+}

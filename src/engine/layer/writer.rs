@@ -1,0 +1,101 @@
+//! Making a layer, and putting finished layers in the store.
+
+use std::sync::{Arc, Mutex};
+
+use super::shard::{Shard, store_index, store_keys};
+use super::{Address, Content, Layer};
+use crate::engine::crew::{Crew, Staffing, lock};
+use crate::engine::memory::{Pool, Resident};
+use crate::engine::store::{Frames, OpenFile, Store};
+use crate::engine::worker::Worker;
+use crate::engine::{Error, Limit, Span, Step};
+use crate::space::Key;
+
+/// Layers with fewer keys than this share a file when they are archived together.
+const SMALL_LAYER: u64 = 1 << 16;
+
+/// Takes the shards of a new layer from many threads, and spills those that the pool cannot keep.
+pub(in crate::engine) struct LayerWriter<'a, K> {
+    pool: &'a Arc<Pool<K>>,
+    store: Option<&'a Store>,
+    shards: Mutex<Vec<Shard<K>>>,
+    file: Mutex<Option<Arc<OpenFile>>>,
+}
+
+impl<'a, K: Key> LayerWriter<'a, K> {
+    pub fn new(pool: &'a Arc<Pool<K>>, store: Option<&'a Store>) -> Self {
+        Self { pool, store, shards: Mutex::default(), file: Mutex::default() }
+    }
+
+    /// Adds the distinct `keys`, which are all that lie in `span`. It may reorder them.
+    pub fn put(&self, span: Span, keys: &mut [K], frames: &mut Frames) -> Step {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let thin = if span == Span::ALL { Resident::thin(keys, self.pool) } else { None };
+        let resident = thin.or_else(|| Resident::pooled(keys, self.pool));
+        let mut shard = Shard { span, len: keys.len(), resident, stored: None };
+        if shard.resident.is_none() {
+            let store = self.store.ok_or(Limit::Memory)?;
+            let extent = store_keys(keys, &*open_once(&mut lock(&self.file), store)?, frames)?;
+            store.count_spill(extent.bytes);
+            shard.stored = Some(extent);
+        }
+        lock(&self.shards).push(shard);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Layer<K> {
+        let mut shards = std::mem::take(&mut *lock(&self.shards));
+        shards.sort_unstable_by_key(|shard| shard.span);
+        shards.shrink_to_fit();
+        let len = shards.iter().map(|shard| shard.len as u64).sum();
+        let file = lock(&self.file).take().map(|open| Arc::clone(&open.file));
+        Layer::new(len, Content { shards: Some(shards), file, address: None })
+    }
+}
+
+fn open_once(slot: &mut Option<Arc<OpenFile>>, store: &Store) -> Result<Arc<OpenFile>, Error> {
+    Ok(Arc::clone(match slot {
+        Some(file) => file,
+        None => slot.insert(Arc::new(store.create_file()?)),
+    }))
+}
+
+/// Writes to the store whatever of `layers` is not there yet, and returns the bytes written. They
+/// stay in memory too.
+pub(in crate::engine) fn archive<K: Key>(
+    layers: &[&Layer<K>],
+    store: &Store,
+    crew: &Crew<Worker<K>>,
+) -> Step<u64> {
+    let used_before = store.used_bytes();
+    let mut shared_file = None;
+    for layer in layers {
+        let mut content = layer.write();
+        let Content { shards: Some(shards), file, address: address @ None } = &mut *content else {
+            continue;
+        };
+        let is_small = layer.len() < SMALL_LAYER;
+        let open = match file {
+            Some(file) => Arc::new(file.open()?),
+            None if is_small => open_once(&mut shared_file, store)?,
+            None => Arc::new(store.create_file()?),
+        };
+        *file = Some(Arc::clone(&open.file));
+        let unstored = shards.iter_mut().filter(|shard| shard.stored.is_none());
+        let unstored: Vec<_> = unstored.map(Mutex::new).collect();
+        let staffing = if is_small { Staffing::CallingThread } else { Staffing::Everyone };
+        crew.for_each(staffing, unstored.len(), &|worker, index| {
+            let mut shard = lock(&unstored[index]);
+            let Worker { fresh: keys, frames, .. } = worker;
+            keys.clear();
+            shard.resident.iter().for_each(|resident| resident.append_to(keys));
+            shard.stored = Some(store_keys(keys, &open, frames)?);
+            Ok(())
+        })?;
+        let index = store_index(shards, &open)?;
+        *address = Some(Address { keys: layer.len(), file: open.number(), index });
+    }
+    Ok(store.used_bytes() - used_before)
+}

@@ -1,0 +1,80 @@
+//! Shares out [`Options::memory`].
+
+use crate::engine::{Error, Options};
+
+const KIB: u64 = 1 << 10;
+const MIB: u64 = 1 << 20;
+
+/// A worker's stack, batch and I/O buffers.
+const WORKER_OVERHEAD: u64 = 640 * KIB;
+const LEAST_TABLE: u64 = 256 * KIB;
+const MOST_TABLE: u64 = 16 * MIB;
+const MOST_STAGING: u64 = 512 * KIB;
+const LEAST_POOL: u64 = 2 * MIB;
+
+/// The bytes for each use of memory.
+///
+/// ```text
+/// | pool: layers, outboxes, visited sets | heap | worker 0 | worker 1 | ... |
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub(in crate::engine) struct Budget {
+    /// All the blocks of the pool.
+    pub pool: u64,
+    /// Layers too thin for a block of their own.
+    pub thin_layers: u64,
+    /// Each of the tables that a question keeps outside the pool, such as solution counts.
+    pub side_table: u64,
+    /// One worker's table. Its lists of new states take up to one and a half times as much.
+    pub table: u64,
+    /// One worker's keys on their way to the outboxes.
+    pub staging: u64,
+}
+
+impl Budget {
+    pub fn new(options: &Options, threads: usize) -> Result<Self, Error> {
+        if let Some(pool) = options.tuning.pool_bytes {
+            let part = pool / 4;
+            return Ok(Self {
+                pool,
+                thin_layers: part,
+                side_table: part,
+                table: part,
+                staging: part,
+            });
+        }
+        let (memory, threads) = (options.memory.unwrap_or(u64::MAX), threads as u64);
+        let worker = |table: u64| WORKER_OVERHEAD + table * 5 / 2 + table.min(MOST_STAGING);
+        // An eighth goes to the heap: shard indexes, block lists, thin layers and side tables.
+        let least = (LEAST_POOL + threads * worker(LEAST_TABLE)).div_ceil(7) * 8;
+        if memory < least {
+            return Err(Error::TooLittleMemory { least });
+        }
+        let heap = memory / 8;
+        let table = 1 << (memory / 32 / threads).clamp(LEAST_TABLE, MOST_TABLE).ilog2();
+        Ok(Self {
+            pool: memory - heap - threads * worker(table),
+            thin_layers: heap / 4,
+            side_table: heap / 8,
+            table,
+            staging: table.min(MOST_STAGING),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_memory_named_is_enough() {
+        for threads in [1, 2, 64, 1000] {
+            let with = |memory| Budget::new(&Options { memory, ..Options::default() }, threads);
+            let Err(Error::TooLittleMemory { least }) = with(Some(0)) else { panic!("accepted") };
+            assert!(with(Some(least - 1)).is_err());
+            for memory in [least, least + 1, least * 3, least * 100] {
+                assert!(with(Some(memory)).unwrap().pool >= LEAST_POOL);
+            }
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Equal blocks of keys, cut from large slabs and reused.
+//!
+//! Everything that grows with a search lives in these blocks, so the memory cap is kept by counting
+//! them. The general allocator would not do: what it holds back after a `free` is resident but
+//! uncounted, and it would fault every layer's pages in afresh. A block costs 16 bytes beside its
+//! keys.
+
+use std::ptr::NonNull;
+use std::sync::atomic::AtomicU64;
+use std::sync::{Arc, Mutex};
+
+use memmap2::MmapMut;
+
+use super::Budget;
+use crate::engine::crew::lock;
+use crate::space::Key;
+
+const HUGE_PAGE: usize = 2 << 20;
+const LARGEST_SLAB: usize = 64 << 20;
+
+/// The source of blocks.
+pub(in crate::engine) struct Pool<K> {
+    /// The keys in a block, as a power of two.
+    block_bits: u32,
+    capacity: usize,
+    /// The most blocks that layers and visited sets may hold. The rest are left for outboxes.
+    keep_limit: usize,
+    /// The bytes that thin layers may still take from the heap.
+    pub(super) thin_allowance: AtomicU64,
+    stock: Mutex<Stock<K>>,
+}
+
+struct Stock<K> {
+    free: Vec<Block<K>>,
+    /// The blocks cut so far.
+    cut: usize,
+    /// The blocks that layers and visited sets hold.
+    kept: usize,
+    /// Owns the memory of every block. A slab is never read, written or freed through this list
+    /// until the pool is dropped.
+    slabs: Vec<Box<dyn Send>>,
+}
+
+/// The only pointer to one block of initialised keys in a slab.
+struct Block<K>(NonNull<K>);
+
+// SAFETY: a block is the sole owner of its keys, like a `Box<[K]>`.
+unsafe impl<K: Send> Send for Block<K> {}
+// SAFETY: as above; shared access gives only shared slices.
+unsafe impl<K: Sync> Sync for Block<K> {}
+
+impl<K: Key> Pool<K> {
+    /// A pool whose layers may fill `keep_percent` of it.
+    pub fn new(budget: &Budget, block_bytes: usize, keep_percent: u64) -> Arc<Self> {
+        let block_bits = (block_bytes / size_of::<K>()).max(1).ilog2();
+        let capacity = budget.pool / (size_of::<K>() << block_bits) as u64;
+        let count = |blocks: u64| usize::try_from(blocks).unwrap_or(usize::MAX);
+        Arc::new(Self {
+            block_bits,
+            capacity: count(capacity),
+            keep_limit: count((u128::from(capacity) * u128::from(keep_percent) / 100) as u64),
+            thin_allowance: AtomicU64::new(budget.thin_layers),
+            stock: Mutex::new(Stock { free: Vec::new(), cut: 0, kept: 0, slabs: Vec::new() }),
+        })
+    }
+
+    pub fn block_keys(&self) -> usize {
+        1 << self.block_bits
+    }
+
+    /// The blocks that `keys` keys fill.
+    pub fn blocks_for(&self, keys: u64) -> usize {
+        keys.div_ceil(self.block_keys() as u64) as usize
+    }
+
+    /// The blocks that there can be.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// The blocks that nobody holds.
+    pub fn available(&self) -> usize {
+        let stock = lock(&self.stock);
+        self.capacity - stock.cut + stock.free.len()
+    }
+
+    /// The blocks that layers and visited sets hold.
+    pub fn kept(&self) -> usize {
+        lock(&self.stock).kept
+    }
+
+    /// The blocks that layers and visited sets may still take.
+    pub fn room_to_keep(&self) -> usize {
+        self.keep_limit - self.kept()
+    }
+
+    /// No blocks yet, for an outbox.
+    pub fn none(self: &Arc<Self>) -> Blocks<K> {
+        Blocks { blocks: Vec::new(), bits: self.block_bits, kept: false, pool: Arc::clone(self) }
+    }
+
+    /// `count` blocks for outboxes. They hold whatever they held last.
+    pub fn borrow(self: &Arc<Self>, count: usize) -> Option<Blocks<K>> {
+        let mut taken = self.none();
+        taken.blocks = self.withdraw(&mut lock(&self.stock), count)?;
+        Some(taken)
+    }
+
+    /// `count` blocks for a layer or a visited set. They hold whatever they held last.
+    pub fn keep(self: &Arc<Self>, count: usize) -> Option<Blocks<K>> {
+        let mut stock = lock(&self.stock);
+        if stock.kept + count > self.keep_limit {
+            return None;
+        }
+        let blocks = self.withdraw(&mut stock, count)?;
+        stock.kept += count;
+        Some(Blocks { blocks, bits: self.block_bits, kept: true, pool: Arc::clone(self) })
+    }
+
+    fn withdraw(&self, stock: &mut Stock<K>, count: usize) -> Option<Vec<Block<K>>> {
+        if count > self.capacity - stock.cut + stock.free.len() {
+            return None;
+        }
+        while stock.free.len() < count {
+            self.cut_slab(stock)?;
+        }
+        Some(stock.free.drain(stock.free.len() - count..).rev().collect())
+    }
+
+    /// Adds a slab: a small one from the heap while the search is small, then one of huge pages,
+    /// which spare it most page faults and TLB misses.
+    fn cut_slab(&self, stock: &mut Stock<K>) -> Option<()> {
+        let block_bytes = size_of::<K>() << self.block_bits;
+        let so_far = stock.cut * block_bytes;
+        let wanted = match so_far {
+            ..HUGE_PAGE => (so_far / 2).max(2 * block_bytes),
+            _ => (so_far / 4).next_multiple_of(HUGE_PAGE).min(LARGEST_SLAB),
+        };
+        let bytes = wanted.min((self.capacity - stock.cut).saturating_mul(block_bytes));
+        let count = bytes / block_bytes;
+        let start = if bytes < HUGE_PAGE {
+            let mut slab =
+                bytemuck::allocation::try_zeroed_vec::<K>(count << self.block_bits).ok()?;
+            let start = slab.as_mut_ptr();
+            stock.slabs.push(Box::new(slab));
+            start
+        } else {
+            let mut slab = MmapMut::map_anon(bytes).ok()?;
+            // Only advice: where it is refused, small pages serve.
+            #[cfg(target_os = "linux")]
+            let _ = slab.advise(memmap2::Advice::HugePage);
+            let start = slab.as_mut_ptr().cast::<K>();
+            stock.slabs.push(Box::new(slab));
+            start
+        };
+        // Blocks leave from the end of the list, so that the slab is touched from its start.
+        let starts = (0..count).rev().map(|index| start.wrapping_add(index << self.block_bits));
+        stock.free.splice(0..0, starts.filter_map(NonNull::new).map(Block));
+        stock.cut += count;
+        Some(())
+    }
+}
+
+/// Some blocks, which go back to their pool when they are dropped.
+pub(in crate::engine) struct Blocks<K> {
+    blocks: Vec<Block<K>>,
+    bits: u32,
+    kept: bool,
+    pool: Arc<Pool<K>>,
+}
+
+impl<K: Key> Blocks<K> {
+    pub fn count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The keys in a block, as a power of two.
+    #[inline(always)]
+    pub fn block_bits(&self) -> u32 {
+        self.bits
+    }
+
+    #[inline(always)]
+    pub fn block(&self, index: usize) -> &[K] {
+        // SAFETY: the block is this many aligned keys inside a slab, which `self.pool` keeps alive.
+        // Slabs start zeroed and any bits are a key. No other `Blocks` holds this block.
+        unsafe { std::slice::from_raw_parts(self.blocks[index].0.as_ptr(), 1 << self.bits) }
+    }
+
+    #[inline(always)]
+    pub fn block_mut(&mut self, index: usize) -> &mut [K] {
+        // SAFETY: as in `block`, and `self` is borrowed exclusively.
+        unsafe { std::slice::from_raw_parts_mut(self.blocks[index].0.as_ptr(), 1 << self.bits) }
+    }
+
+    /// Moves one block here from `spare`, if it has one.
+    pub fn take_one(&mut self, spare: &mut Self) -> bool {
+        assert!(Arc::ptr_eq(&self.pool, &spare.pool) && self.kept == spare.kept);
+        spare.blocks.pop().map(|block| self.blocks.push(block)).is_some()
+    }
+}
+
+impl<K> Blocks<K> {
+    /// Gives every block back.
+    pub fn release(&mut self) {
+        if !self.blocks.is_empty() {
+            let mut stock = lock(&self.pool.stock);
+            stock.kept -= if self.kept { self.blocks.len() } else { 0 };
+            stock.free.extend(std::mem::take(&mut self.blocks));
+        }
+    }
+}
+
+impl<K> Drop for Blocks<K> {
+    fn drop(&mut self) {
+        self.release();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Options;
+
+    #[test]
+    fn blocks_are_disjoint_counted_and_reused() {
+        let mut options = Options::default();
+        options.tuning.pool_bytes = Some(8 << 20);
+        let pool = Pool::<u64>::new(&Budget::new(&options, 1).unwrap(), 8192, 75);
+        assert!(pool.keep(769).is_none());
+        let (mut kept, mut lent) = (pool.keep(768).unwrap(), pool.borrow(256).unwrap());
+        assert!(pool.borrow(1).is_none());
+        (0..768).for_each(|index| kept.block_mut(index).fill(index as u64));
+        (0..256).for_each(|index| lent.block_mut(index).fill(u64::MAX));
+        assert!((0..768).all(|index| kept.block(index) == [index as u64; 1024]));
+        drop((kept, lent));
+        assert_eq!((pool.available(), pool.room_to_keep()), (1024, 768));
+    }
+}

@@ -1,0 +1,125 @@
+//! The one order of all states, and the ranges of it that shards own.
+
+use crate::space::{Key, KeyLayout};
+
+/// Gives every key a place among the 64-bit numbers. Keys of one cluster share their place.
+///
+/// Stored shards are ranges of these places, so the function is part of the work directory format.
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    clustered_bits: u32,
+}
+
+impl Order {
+    pub fn new<K: Key>(layout: KeyLayout) -> Self {
+        Self { clustered_bits: layout.clustered_bits.min(K::BITS - 1) }
+    }
+
+    #[inline(always)]
+    pub fn place<K: Key>(self, key: K) -> u64 {
+        mix(key >> self.clustered_bits, 0x9E37_79B9_7F4A_7C15)
+    }
+}
+
+/// A hash of `key` whose high bits are the well-mixed ones. Multipliers give unrelated hashes.
+#[inline(always)]
+pub(super) fn mix<K: Key>(key: K, multiplier: u64) -> u64 {
+    (0..K::WORDS).fold(0, |hash, index| {
+        let product = u128::from(hash ^ key.word(index)) * u128::from(multiplier);
+        product as u64 ^ (product >> 64) as u64
+    })
+}
+
+/// The places that share their leading bits. Two spans are disjoint, or one holds the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub(super) first: u64,
+    /// How many leading bits are fixed.
+    pub(super) bits: u32,
+}
+
+impl Span {
+    /// Every place.
+    pub const ALL: Self = Self { first: 0, bits: 0 };
+
+    /// Equal spans that divide `keys` keys into parts of about `at_most`.
+    pub fn dividing(keys: u64, at_most: u64) -> impl Iterator<Item = Self> {
+        let count = keys.div_ceil(at_most.max(1)).next_power_of_two();
+        (0..count as usize).map(move |index| Self::nth(index, count.ilog2()))
+    }
+
+    /// Number `index` of the equal spans that fix `bits` bits.
+    pub(super) fn nth(index: usize, bits: u32) -> Self {
+        Self { first: (index as u64).unbounded_shl(64 - bits), bits }
+    }
+
+    /// The number of the span of `bits` bits that holds `place`.
+    #[inline(always)]
+    pub(super) fn index_of(place: u64, bits: u32) -> usize {
+        (place >> 1 >> (63 - bits)) as usize
+    }
+
+    /// The span of `place` alone.
+    pub(super) fn at(place: u64) -> Self {
+        Self { first: place, bits: 64 }
+    }
+
+    pub(super) fn last(self) -> u64 {
+        self.first | u64::MAX.unbounded_shr(self.bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(self, place: u64) -> bool {
+        place ^ self.first <= u64::MAX.unbounded_shr(self.bits)
+    }
+
+    /// Its two halves, unless it is a single place.
+    pub(super) fn halves(self) -> Option<[Self; 2]> {
+        let bits = self.bits + 1;
+        let half = 1_u64 << 64_u32.checked_sub(bits)?;
+        Some([Self { first: self.first, bits }, Self { first: self.first | half, bits }])
+    }
+
+    /// Passes on those of `keys` that lie in this span, a few at a time.
+    pub(super) fn filter<K: Key, E>(
+        self,
+        order: Order,
+        keys: &[K],
+        visit: &mut dyn FnMut(&[K]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut kept = [K::ZERO; 256];
+        for chunk in keys.chunks(kept.len()) {
+            let mut count = 0;
+            for &key in chunk {
+                kept[count % kept.len()] = key;
+                count += usize::from(self.contains(order.place(key)));
+            }
+            visit(&kept[..count])?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_tile_their_span_down_to_one_place() {
+        let mut span = Span::ALL;
+        while let Some([low, high]) = span.halves() {
+            assert_eq!((low.first, low.last() + 1), (span.first, high.first));
+            assert_eq!(high.last(), span.last());
+            assert!(high.contains(high.first) && !high.contains(low.last()));
+            span = high;
+        }
+        assert_eq!(span, Span::at(u64::MAX));
+    }
+
+    #[test]
+    fn the_order_is_the_one_that_stored_shards_use() {
+        let order = Order::new::<u64>(KeyLayout::new(64, 4));
+        assert_eq!(order.place(0x1F_u64), 0x9E37_79B9_7F4A_7C15);
+        assert_eq!(order.place(0x20_u64), 0x3C6E_F372_FE94_F82B);
+    }
+}

@@ -1,0 +1,140 @@
+//! A space folded by some of its symmetries.
+
+use std::ops::AddAssign;
+
+use serde::{Deserialize, Serialize};
+
+use crate::space::{Key, Space, Symmetries};
+
+/// A space in which the least key of each class of symmetric states stands for the class.
+pub(crate) struct Quotient<'a, K> {
+    pub space: &'a dyn Space<Key = K>,
+    /// A group of the space's symmetries, without the identity.
+    group: Vec<usize>,
+}
+
+/// How many states some classes stand for.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Headcount {
+    pub classes: u64,
+    pub states: u64,
+    /// It stays zero unless goals were asked for.
+    pub goal_states: u64,
+}
+
+impl AddAssign for Headcount {
+    fn add_assign(&mut self, other: Self) {
+        self.classes += other.classes;
+        self.states += other.states;
+        self.goal_states += other.goal_states;
+    }
+}
+
+/// A worker's buffers for folding.
+pub(super) struct Scratch<K> {
+    images: Vec<(usize, K)>,
+    goals: Vec<K>,
+    sizes: Vec<u32>,
+}
+
+impl<K> Scratch<K> {
+    pub fn new() -> Self {
+        Self { images: Vec::new(), goals: Vec::new(), sizes: Vec::new() }
+    }
+}
+
+impl<'a, K: Key> Quotient<'a, K> {
+    pub fn new(space: &'a dyn Space<Key = K>, group: Vec<usize>) -> Self {
+        Self { space, group }
+    }
+
+    /// The symmetries folded by, without the identity.
+    pub fn group(&self) -> &[usize] {
+        &self.group
+    }
+
+    /// The size of the group.
+    pub fn order(&self) -> usize {
+        self.group.len() + 1
+    }
+
+    fn symmetries(&self) -> impl Iterator<Item = (&dyn Symmetries<Key = K>, usize)> {
+        let symmetries = self.space.symmetries().into_iter();
+        symmetries.flat_map(|symmetries| self.group.iter().map(move |&index| (symmetries, index)))
+    }
+
+    /// `state` and its image under each symmetry. A symmetric state appears more than once.
+    pub fn images(&self, state: K) -> impl Iterator<Item = K> {
+        let others = self.symmetries().map(move |(space, symmetry)| space.image(symmetry, state));
+        std::iter::once(state).chain(others)
+    }
+
+    /// The key that stands for the class of `state`.
+    pub fn representative(&self, state: K) -> K {
+        self.images(state).fold(state, K::min)
+    }
+
+    /// Replaces each of `states` by its representative.
+    pub(super) fn fold(&self, states: &mut [K], scratch: &mut Scratch<K>) {
+        for &(index, image) in self.lesser_images(states, &mut scratch.images) {
+            states[index] = states[index].min(image);
+        }
+    }
+
+    fn lesser_images<'b>(&self, states: &[K], images: &'b mut Vec<(usize, K)>) -> &'b [(usize, K)] {
+        images.clear();
+        for (space, symmetry) in self.symmetries() {
+            space.find_lesser_images(symmetry, states, images);
+        }
+        images
+    }
+
+    /// The number of states in each of `classes`.
+    pub(super) fn class_sizes<'b>(&self, classes: &[K], scratch: &'b mut Scratch<K>) -> &'b [u32] {
+        let (order, sizes) = (self.order() as u32, &mut scratch.sizes);
+        sizes.clear();
+        sizes.resize(classes.len(), order);
+        // No image of a representative is less than it, so each one found is a symmetry that fixes
+        // it. A class has the group's order divided by the number of those, the identity included.
+        for &(index, _) in self.lesser_images(classes, &mut scratch.images) {
+            sizes[index] += 1;
+        }
+        for &(index, _) in &scratch.images {
+            if sizes[index] > order {
+                sizes[index] = order / (sizes[index] - order + 1);
+            }
+        }
+        sizes
+    }
+
+    /// The number of states in all of `classes`.
+    pub(super) fn count_states(&self, classes: &[K], scratch: &mut Scratch<K>) -> u64 {
+        if self.group.is_empty() {
+            return classes.len() as u64;
+        }
+        self.class_sizes(classes, scratch).iter().map(|&size| u64::from(size)).sum()
+    }
+
+    /// The number of goal states in all of `classes`. The group need not keep the goal.
+    pub(super) fn count_goal_states(&self, classes: &[K], scratch: &mut Scratch<K>) -> u64 {
+        let mut goals = std::mem::take(&mut scratch.goals);
+        goals.clear();
+        self.space.find_goals(classes, &mut goals);
+        for (space, symmetry) in self.symmetries() {
+            space.find_goal_images(symmetry, classes, &mut goals);
+        }
+        // A class is listed once for each symmetry that solves it, and of those order / size
+        // give the same state.
+        let count = self.count_states(&goals, scratch) / self.order() as u64;
+        scratch.goals = goals;
+        count
+    }
+}
+
+impl<'a> std::iter::Sum<&'a Self> for Headcount {
+    fn sum<I: Iterator<Item = &'a Self>>(counts: I) -> Self {
+        let mut total = Self::default();
+        counts.for_each(|&count| total += count);
+        total
+    }
+}

@@ -1,0 +1,265 @@
+//! Data files, which are sequences of checksummed frames.
+//!
+//! ```text
+//! | length: u32 | CRC-32: u32 | payload of that length |     little-endian
+//! ```
+//!
+//! The checksum covers the file's number, the frame's offset and the payload, so a good frame in
+//! the wrong place is damage too.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+
+use serde::{Deserialize, Serialize};
+
+use super::disk::{self, Disk};
+use crate::engine::Error;
+
+const HEADER: usize = 8;
+/// No frame is longer, which bounds what a damaged length can make a reader allocate.
+const LONGEST_PAYLOAD: usize = 4 << 20;
+/// How much a reader asks the system for at a time.
+const READ_BYTES: usize = 96 << 10;
+
+/// A file in the work directory. It holds no descriptor, because a search may have thousands.
+pub(in crate::engine) struct DataFile {
+    disk: Arc<Disk>,
+    number: u64,
+    path: PathBuf,
+    len: AtomicU64,
+    synced: AtomicBool,
+    /// Whether a manifest on disk may name it, so that it must outlive this value.
+    named: AtomicBool,
+}
+
+/// Whole frames in a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::engine) struct Extent {
+    pub offset: u64,
+    pub bytes: u64,
+}
+
+impl DataFile {
+    pub(super) fn path_of(directory: &Path, number: u64) -> PathBuf {
+        directory.join(format!("statewave-{number:08}.keys"))
+    }
+
+    /// The numbers of the data files in `directory`. Any other file is not ours to touch.
+    pub(super) fn numbers_in(directory: &Path) -> Result<Vec<u64>, Error> {
+        let entries = match fs::read_dir(directory) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.and_then(Iterator::collect::<io::Result<Vec<_>>>),
+        };
+        let number_of = |entry: &fs::DirEntry| {
+            let name = entry.file_name();
+            let digits = name.to_str()?.strip_prefix("statewave-")?.strip_suffix(".keys")?;
+            digits.parse().ok().filter(|&number| Self::path_of(directory, number) == entry.path())
+        };
+        Ok(entries.map_err(Error::io("read", directory))?.iter().filter_map(number_of).collect())
+    }
+
+    fn new(disk: &Arc<Disk>, number: u64) -> Arc<Self> {
+        Arc::new(Self {
+            disk: Arc::clone(disk),
+            number,
+            path: Self::path_of(disk.path(), number),
+            len: AtomicU64::new(0),
+            synced: AtomicBool::new(false),
+            named: AtomicBool::new(false),
+        })
+    }
+
+    pub(super) fn create(disk: &Arc<Disk>, number: u64) -> Result<OpenFile, Error> {
+        let handle = disk.create(&Self::path_of(disk.path(), number))?;
+        Ok(OpenFile { file: Self::new(disk, number), handle })
+    }
+
+    /// Takes over a file of a checkpoint, after checking all of it.
+    pub(super) fn adopt(disk: &Arc<Disk>, number: u64, bytes: u64) -> Result<Arc<Self>, Error> {
+        let file = Self::new(disk, number);
+        file.set_named(true);
+        file.synced.store(true, Ordering::Relaxed);
+        let open = file.open()?;
+        let found = open.handle.metadata().map_err(Error::io("read", &file.path))?.len();
+        if found < bytes {
+            return Err(open.damaged(format!("it is cut short, to {found} of {bytes} bytes")));
+        }
+        open.grow_to(bytes);
+        open.read(Extent { offset: 0, bytes }, |_| Ok::<_, Error>(()))?;
+        Ok(file)
+    }
+
+    pub(super) fn number(&self) -> u64 {
+        self.number
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn set_named(&self, named: bool) {
+        self.named.store(named, Ordering::Relaxed);
+    }
+
+    pub fn open(self: &Arc<Self>) -> Result<OpenFile, Error> {
+        let still_written = !self.synced.load(Ordering::Relaxed);
+        match File::options().read(true).write(still_written).open(&self.path) {
+            Ok(handle) => Ok(OpenFile { file: Arc::clone(self), handle }),
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                Err(Error::damaged(&self.path, "it is missing"))
+            }
+            Err(error) => Err(Error::io("open", &self.path)(error)),
+        }
+    }
+
+    /// Makes the file durable. Nothing is written to it afterwards.
+    pub(super) fn sync(self: &Arc<Self>) -> Result<(), Error> {
+        if !self.synced.load(Ordering::Relaxed) {
+            self.disk.sync(&self.open()?.handle, &self.path)?;
+            self.synced.store(true, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+}
+
+impl Drop for DataFile {
+    fn drop(&mut self) {
+        if !*self.named.get_mut() {
+            self.disk.used_bytes.fetch_sub(self.len(), Ordering::Relaxed);
+            // A file that will not go is only litter, which the next run clears.
+            let _ = self.disk.remove(&self.path);
+        }
+    }
+}
+
+/// A [`DataFile`] with a descriptor, which any number of threads may read and write at once.
+pub(in crate::engine) struct OpenFile {
+    pub file: Arc<DataFile>,
+    handle: File,
+}
+
+impl OpenFile {
+    /// The file's number in the work directory.
+    pub fn number(&self) -> u64 {
+        self.file.number
+    }
+
+    /// Writes `frames` at the end of the file, and empties them.
+    pub fn append(&self, frames: &mut Frames) -> Result<Extent, Error> {
+        let bytes = frames.len();
+        let offset = self.file.len.fetch_add(bytes, Ordering::Relaxed);
+        self.file.disk.used_bytes.fetch_add(bytes, Ordering::Relaxed);
+        self.write_at(offset, frames).map(|()| Extent { offset, bytes })
+    }
+
+    /// Writes `frames` at `offset`, and empties them.
+    pub fn write_at(&self, offset: u64, frames: &mut Frames) -> Result<(), Error> {
+        let mut start = 0;
+        while let Some((header, rest)) = frames.0[start..].split_first_chunk_mut::<HEADER>() {
+            let payload = &rest[..split_header(*header).0];
+            let checksum = self.checksum(offset + start as u64, payload);
+            header[4..].copy_from_slice(&checksum.to_le_bytes());
+            start += HEADER + payload.len();
+        }
+        self.grow_to(offset + frames.len());
+        let written = self.file.disk.write(&self.handle, &self.file.path, offset, &frames.0);
+        frames.0.clear();
+        written
+    }
+
+    fn grow_to(&self, len: u64) {
+        let before = self.file.len.fetch_max(len, Ordering::Relaxed);
+        self.file.disk.used_bytes.fetch_add(len.saturating_sub(before), Ordering::Relaxed);
+    }
+
+    /// Passes the payload of each frame of `extent` to `visit`, once its checksum has held.
+    pub fn read<E: From<Error>>(
+        &self,
+        extent: Extent,
+        mut visit: impl FnMut(&[u8]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut offset, end) = (extent.offset, extent.offset + extent.bytes);
+        let mut buffer = Vec::new();
+        // The bytes of `buffer` that are read but not yet used. They start at `offset`.
+        let mut unused = 0..0;
+        while offset < end {
+            let header = buffer[unused.clone()].first_chunk().copied().map(split_header);
+            let (length, checksum) = header.unwrap_or_default();
+            let frame = HEADER + length;
+            if length > LONGEST_PAYLOAD || frame as u64 > end - offset {
+                return Err(self.damaged(format!("the frame at byte {offset} is too long")).into());
+            }
+            if unused.len() < frame {
+                let filled = (end - offset).min(frame.max(READ_BYTES) as u64) as usize;
+                buffer.copy_within(unused.clone(), 0);
+                buffer.resize(filled.max(buffer.len()), 0);
+                self.read_at(offset + unused.len() as u64, &mut buffer[unused.len()..filled])?;
+                unused = 0..filled;
+                continue;
+            }
+            let payload = &buffer[unused.start + HEADER..][..length];
+            if self.checksum(offset, payload) != checksum {
+                return Err(self.damaged(format!("the checksum at byte {offset} fails")).into());
+            }
+            visit(payload)?;
+            unused.start += frame;
+            offset += frame as u64;
+        }
+        Ok(())
+    }
+
+    fn read_at(&self, offset: u64, bytes: &mut [u8]) -> Result<(), Error> {
+        disk::read_exact_at(&self.handle, bytes, offset).map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof => self.damaged("it is cut short"),
+            _ => Error::io("read", &self.file.path)(error),
+        })
+    }
+
+    /// Has the system fetch `extent` while the search goes on.
+    pub fn read_ahead(&self, extent: Extent) {
+        disk::read_ahead(&self.handle, extent.offset, extent.bytes);
+    }
+
+    /// The error for damage to this file.
+    pub fn damaged(&self, reason: impl Into<String>) -> Error {
+        Error::damaged(&self.file.path, reason)
+    }
+
+    fn checksum(&self, offset: u64, payload: &[u8]) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        hasher.update(&self.file.number.to_le_bytes());
+        hasher.update(&offset.to_le_bytes());
+        hasher.update(payload);
+        hasher.finalize()
+    }
+}
+
+/// A frame's length and checksum.
+fn split_header(header: [u8; HEADER]) -> (usize, u32) {
+    let header = u64::from_le_bytes(header);
+    (header as u32 as usize, (header >> 32) as u32)
+}
+
+/// Frames on their way to a file.
+#[derive(Default)]
+pub(in crate::engine) struct Frames(Vec<u8>);
+
+impl Frames {
+    /// Adds a frame whose payload is what `append` appends.
+    pub fn push(&mut self, append: impl FnOnce(&mut Vec<u8>)) {
+        let start = self.0.len();
+        self.0.extend([0; HEADER]);
+        append(&mut self.0);
+        let length = self.0.len() - start - HEADER;
+        assert!(length <= LONGEST_PAYLOAD, "a frame of {length} bytes could not be read back");
+        self.0[start..][..4].copy_from_slice(&(length as u32).to_le_bytes());
+    }
+
+    /// Their size in the file.
+    pub fn len(&self) -> u64 {
+        self.0.len() as u64
+    }
+}

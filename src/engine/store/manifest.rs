@@ -1,0 +1,154 @@
+//! The small file that says whose a work directory is, and which files form its checkpoint.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::DataFile;
+use super::disk::Disk;
+use crate::engine::{Engine, Error};
+use crate::space::{Key, Space};
+
+/// The version of everything in a work directory: this file, the frames, the coding of keys, the
+/// order of shards and the search states.
+const FORMAT: u64 = 1;
+
+/// What a work directory is for. It serves no other search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(in crate::engine) struct Subject {
+    /// The command, with the options that change its answer.
+    question: String,
+    /// The space's own account of its rules, metric and key encoding.
+    puzzle: String,
+    /// A checksum of the start and the states near it.
+    neighbourhood: u32,
+    engine: String,
+    key_words: usize,
+    clustered_bits: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Manifest {
+    subject: Subject,
+    pub checkpoint: Option<Checkpoint>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Checkpoint {
+    /// The symmetries that its layers are folded by.
+    pub symmetries: Vec<usize>,
+    pub files: Vec<StoredFile>,
+    /// The state of the question, or its answer.
+    pub search: Box<RawValue>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredFile {
+    pub number: u64,
+    pub bytes: u64,
+}
+
+/// The one field that every format has.
+#[derive(Deserialize)]
+struct Versioned {
+    format: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<'a> {
+    format: u64,
+    /// The CRC-32 of the text of `content`.
+    checksum: u32,
+    #[serde(borrow)]
+    content: &'a RawValue,
+}
+
+impl Subject {
+    pub fn new<K: Key>(question: &str, space: &dyn Space<Key = K>, engine: Engine) -> Self {
+        // A walk of fixed length, so that puzzles with no identity of their own are told apart.
+        let (mut near, mut hasher) = (vec![space.start()], crc32fast::Hasher::new());
+        for index in 0..64 {
+            let Some(&state) = near.get(index) else { break };
+            space.successors(state, &mut near);
+            (0..K::WORDS).for_each(|word| hasher.update(&state.word(word).to_le_bytes()));
+            hasher.update(&[space.is_goal(state).into()]);
+        }
+        Self {
+            question: question.to_owned(),
+            puzzle: space.identity(),
+            neighbourhood: hasher.finalize(),
+            engine: engine.name().to_owned(),
+            key_words: K::WORDS,
+            clustered_bits: space.key_layout().clustered_bits,
+        }
+    }
+}
+
+impl Manifest {
+    pub fn new(subject: Subject) -> Self {
+        Self { subject, checkpoint: None }
+    }
+
+    pub fn path(directory: &Path) -> PathBuf {
+        directory.join("statewave-manifest.json")
+    }
+
+    /// The manifest of `directory`, if it has one. Fails unless it is whole and is for `subject`.
+    pub fn read(directory: &Path, subject: &Subject) -> Result<Option<Self>, Error> {
+        let path = Self::path(directory);
+        let refuse = |reason: String| Error::WorkDirRefused { path: directory.to_owned(), reason };
+        let text = match fs::read(&path) {
+            Ok(text) => text,
+            Err(error) if error.kind() == ErrorKind::NotADirectory => {
+                return Err(refuse("it is not a directory".to_owned()));
+            }
+            // The manifest is the first file written, so data without one has lost it.
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                let unused = DataFile::numbers_in(directory)?.is_empty();
+                return if unused { Ok(None) } else { Err(Error::damaged(&path, "it is missing")) };
+            }
+            Err(error) => return Err(Error::io("read", &path)(error)),
+        };
+        let garbled = |error: serde_json::Error| Error::damaged(&path, error.to_string());
+        let Versioned { format } = serde_json::from_slice(&text).map_err(garbled)?;
+        if format > FORMAT {
+            return Err(refuse(format!(
+                "{} has the newer format {format}, and this statewave reads up to {FORMAT}",
+                path.display()
+            )));
+        }
+        let Envelope { checksum, content, .. } = serde_json::from_slice(&text).map_err(garbled)?;
+        if format != FORMAT || checksum != crc32fast::hash(content.get().as_bytes()) {
+            return Err(Error::damaged(&path, "its checksum fails"));
+        }
+        let manifest: Self = serde_json::from_str(content.get()).map_err(garbled)?;
+        let found = &manifest.subject;
+        if found.question != subject.question {
+            return Err(refuse(format!("it belongs to another question, `{}`", found.question)));
+        }
+        if found != subject {
+            return Err(refuse("it belongs to another puzzle or metric".to_owned()));
+        }
+        Ok(Some(manifest))
+    }
+
+    /// Replaces the manifest on disk, so that a crash leaves the old one or this one.
+    pub fn write(&self, disk: &Disk) -> Result<(), Error> {
+        let content = &*to_json(self);
+        let checksum = crc32fast::hash(content.get().as_bytes());
+        let text = to_json(&Envelope { format: FORMAT, checksum, content });
+        let draft = disk.path().join("statewave-manifest.draft");
+        let file = disk.create(&draft)?;
+        disk.write(&file, &draft, 0, text.get().as_bytes())?;
+        disk.sync(&file, &draft)?;
+        disk.rename(&draft, &Self::path(disk.path()))?;
+        disk.sync_directory()
+    }
+}
+
+pub(super) fn to_json(value: &impl Serialize) -> Box<RawValue> {
+    serde_json::value::to_raw_value(value).expect("a saved search is plain data")
+}

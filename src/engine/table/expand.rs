@@ -1,0 +1,113 @@
+//! The first phase of a layer: from the frontier to the outboxes.
+
+use std::sync::Mutex;
+
+use super::outbox::{Outboxes, Router};
+use super::{Advance, TableEngine};
+use crate::engine::Step;
+use crate::engine::crew::{Staffing, Tickets, lock};
+use crate::engine::layer::{Piece, View};
+use crate::engine::worker::Worker;
+use crate::space::Key;
+
+/// The bytes of successors that a batch aims at, so that they are still in the first-level cache
+/// when they are routed.
+const BATCH_BYTES: usize = 12 << 10;
+/// Batches of a multiple of this many states suit spaces that work across states.
+const BATCH_GRAIN: usize = 64;
+
+/// The expansion of one frontier, which may take several rounds.
+pub(super) struct Expansion<'a, K> {
+    engine: &'a TableEngine<'a, K>,
+    advance: &'a Advance<'a, K>,
+    staffing: Staffing,
+    frontier: &'a [View<'a, K>],
+    /// Each piece of the frontier, with the index of its view.
+    pieces: Vec<(usize, Piece)>,
+    tickets: Tickets,
+    branching: Mutex<Vec<u64>>,
+}
+
+impl<'a, K: Key> Expansion<'a, K> {
+    pub fn new(
+        engine: &'a TableEngine<'a, K>,
+        advance: &'a Advance<'a, K>,
+        frontier: &'a [View<'a, K>],
+        staffing: Staffing,
+    ) -> Self {
+        let size = engine.piece_size(advance.width(), staffing);
+        let pieces_of =
+            |index: usize| frontier[index].pieces(size).map(move |piece| (index, piece));
+        let pieces: Vec<_> = (0..frontier.len()).flat_map(pieces_of).collect();
+        let tickets = Tickets::new(pieces.len());
+        Self { engine, advance, staffing, frontier, pieces, tickets, branching: Mutex::default() }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.tickets.left() == 0
+    }
+
+    /// Entry `k` counts the real states expanded that have `k` successors, if that was asked for.
+    pub fn branching(self) -> Vec<u64> {
+        std::mem::take(&mut lock(&self.branching))
+    }
+
+    /// Expands pieces until none is left, or the pool has fewer than `reserve` blocks left.
+    pub fn round(&self, outboxes: &Outboxes<'_, K>, reserve: usize) -> Step {
+        let TableEngine { crew, pool, quotient, watch, .. } = self.engine;
+        crew.share(self.staffing, &self.tickets, &|worker, tickets| {
+            let Worker { batch, staging, decoded, frames, folding, .. } = worker;
+            let mut router = Router::new(outboxes, staging, frames);
+            let mut branching = Vec::new();
+            let mut batch_size = BATCH_GRAIN;
+            let mut expand = |mut states: &[K]| {
+                while let Some(states @ [_, ..]) = states.split_off(..batch_size.min(states.len()))
+                {
+                    batch.clear();
+                    (self.advance.moves)(states, batch);
+                    if self.advance.count_branching {
+                        let sizes = quotient.class_sizes(states, folding);
+                        tally(&batch.degrees, sizes, &mut branching);
+                    }
+                    quotient.fold(&mut batch.successors, folding);
+                    router.send(&batch.successors)?;
+                    batch_size = next_batch_size(states.len(), size_of_val(&*batch.successors));
+                }
+                watch.check()
+            };
+            while let Some(ticket) = tickets.take() {
+                let (view, piece) = &self.pieces[ticket];
+                self.frontier[*view].read_piece(piece, decoded, &mut expand)?;
+                if reserve > 0 && pool.available() < reserve {
+                    break;
+                }
+            }
+            add_counts(&mut lock(&self.branching), &branching);
+            router.finish()
+        })
+    }
+}
+
+fn next_batch_size(states: usize, successor_bytes: usize) -> usize {
+    match BATCH_BYTES * states / successor_bytes.max(1) {
+        // Only states with hundreds of successors are worth a batch smaller than the grain.
+        fitting @ ..8 => 8 * fitting + 1,
+        fitting => fitting.next_multiple_of(BATCH_GRAIN).min(8 * BATCH_GRAIN),
+    }
+}
+
+/// Counts each state, `size` times, under its degree.
+fn tally(degrees: &[u32], sizes: &[u32], branching: &mut Vec<u64>) {
+    assert_eq!(degrees.len(), sizes.len(), "`Space::expand` must record each state once");
+    let most = degrees.iter().fold(0, |most, &degree| degree.max(most)) as usize;
+    branching.resize(branching.len().max(most + 1), 0);
+    for (&degree, &size) in degrees.iter().zip(sizes) {
+        branching[degree as usize] += u64::from(size);
+    }
+}
+
+/// Adds `counts` to `totals`, entry by entry.
+pub(crate) fn add_counts(totals: &mut Vec<u64>, counts: &[u64]) {
+    totals.resize(totals.len().max(counts.len()), 0);
+    totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+}

@@ -1,0 +1,329 @@
+//! The table engine, which serves any puzzle.
+//!
+//! A layer is made in two phases, and neither touches a lock or an atomic for a single state:
+//!
+//! 1. [`expand`]: workers take pieces of the frontier and route the successors to outboxes.
+//! 2. [`settle`]: a worker takes a whole shard, loads the layers to check into a table that fits
+//!    its cache, streams the outbox through it, and keeps what is new.
+
+mod expand;
+mod key_set;
+mod key_table;
+mod outbox;
+mod pile;
+mod plan;
+mod settle;
+mod storage;
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use expand::Expansion;
+pub(crate) use expand::add_counts;
+pub(crate) use key_set::KeySet;
+use key_set::SetView;
+pub(super) use key_table::KeyTable;
+use outbox::Outboxes;
+pub(crate) use pile::Pile;
+use settle::{Candidates, Settlement};
+pub(crate) use storage::Saved;
+
+use super::crew::{Crew, Staffing};
+use super::layer::{View, WeakLayer};
+use super::memory::{Budget, Pool};
+use super::options::Observer;
+use super::order::Order;
+use super::store::{Frames, OpenFile, Store, Subject};
+use super::watch::Watch;
+use super::worker::Worker;
+use super::{Engine, Error, Event, Headcount, Layer, Limit, Options, Quotient, Span, Step, Tuning};
+use crate::space::{Batch, Key};
+
+/// With a store, the share of the pool that layers may fill. Outboxes need the rest to spill in
+/// long writes. Layers come first because storing a key costs more than spilling a successor.
+const KEEP_PERCENT: u64 = 80;
+
+/// Makes layers from layers, within a budget of memory.
+pub(crate) struct TableEngine<'a, K> {
+    pub quotient: Quotient<'a, K>,
+    order: Order,
+    /// The bytes of a key that can be other than zero.
+    key_bytes: usize,
+    budget: Budget,
+    tuning: Tuning,
+    pool: Arc<Pool<K>>,
+    crew: Crew<Worker<K>>,
+    watch: Watch,
+    observer: Option<Observer>,
+    /// Layers that may have memory to give up, the oldest first.
+    evictable: Mutex<VecDeque<WeakLayer<K>>>,
+    /// Before `store`, so that they are removed while the directory is still locked.
+    scratch: OnceLock<Vec<OpenFile>>,
+    scratch_creation: Mutex<()>,
+    store: Option<Store>,
+    disk_is_low: AtomicBool,
+    /// The successors of a state, on average and rounded up, in the last layer.
+    degree: AtomicU64,
+    parallel_layers: AtomicUsize,
+}
+
+/// What a new layer is: the moves from some layers, less what is not wanted.
+pub(crate) struct Advance<'a, K> {
+    pub frontier: &'a [Layer<K>],
+    pub moves: &'a (dyn Fn(&[K], &mut Batch<K>) + Sync),
+    /// Recent layers, whose keys are left out.
+    pub window: &'a [Layer<K>],
+    /// A set of any size, whose keys are left out.
+    pub visited: Option<&'a KeySet<K>>,
+    pub within: Option<Within<'a, K>>,
+    /// A guess at the number of distinct successors outside the window.
+    pub expected: u64,
+    pub goals: Goals,
+    pub count_branching: bool,
+}
+
+/// A set that a new layer must stay inside.
+#[derive(Clone, Copy)]
+pub(crate) enum Within<'a, K> {
+    Layer(&'a Layer<K>),
+    Set(&'a KeySet<K>),
+}
+
+/// What to do about the goal states in a new layer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goals {
+    Ignore,
+    /// Count them in [`Headcount::goal_states`].
+    Count,
+    /// Make a layer of them. The symmetries folded by must keep the goal.
+    Collect,
+}
+
+/// A new layer, and what was learnt in making it.
+pub(crate) struct Found<K> {
+    pub layer: Layer<K>,
+    pub count: Headcount,
+    /// Its goal states, under [`Goals::Collect`].
+    pub goals: Option<Layer<K>>,
+    /// Entry `k` counts the real states of the frontier with `k` successors, if that was asked for.
+    pub branching: Vec<u64>,
+}
+
+impl<'a, K: Key> Advance<'a, K> {
+    /// Every state that `moves` gives from `frontier`.
+    pub fn new(frontier: &'a [Layer<K>], moves: &'a (dyn Fn(&[K], &mut Batch<K>) + Sync)) -> Self {
+        Self {
+            frontier,
+            moves,
+            window: &[],
+            visited: None,
+            within: None,
+            expected: 3 * total(frontier),
+            goals: Goals::Ignore,
+            count_branching: false,
+        }
+    }
+
+    fn width(&self) -> u64 {
+        total(self.frontier)
+    }
+}
+
+impl<'a, K: Key> TableEngine<'a, K> {
+    /// An engine for `question`, which has locked the work directory if the options give one.
+    pub fn new(
+        quotient: Quotient<'a, K>,
+        question: &str,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let watch = Watch::start(options);
+        let tuning = options.tuning.clone();
+        let budget = Budget::new(options, Crew::<()>::size_for(options.threads))?;
+        let open = |path| {
+            let subject = Subject::new(question, quotient.space, Engine::Table);
+            Store::open(path, subject, tuning.fault.clone())
+        };
+        let store = options.work_dir.as_deref().map(open).transpose()?;
+        let keep_percent = if store.is_some() { KEEP_PERCENT } else { 100 };
+        let layout = quotient.space.key_layout();
+        Ok(Self {
+            quotient,
+            order: Order::new::<K>(layout),
+            key_bytes: layout.used_bits.clamp(1, K::BITS).div_ceil(8) as usize,
+            pool: Pool::new(&budget, tuning.block_bytes, keep_percent),
+            budget,
+            tuning,
+            crew: Crew::new(options.threads, Worker::new),
+            watch,
+            observer: options.observer.clone(),
+            evictable: Mutex::default(),
+            scratch: OnceLock::new(),
+            scratch_creation: Mutex::default(),
+            store,
+            disk_is_low: false.into(),
+            degree: 0.into(),
+            parallel_layers: 0.into(),
+        })
+    }
+
+    /// The layer of the classes of `states`, which are few.
+    pub fn seed(&self, states: &[K], goals: Goals) -> Step<Found<K>> {
+        let mut keys: Vec<K> =
+            states.iter().map(|&key| self.quotient.representative(key)).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let writer = self.writer();
+        writer.put(Span::ALL, &mut keys, &mut Frames::default())?;
+        self.merge(&[writer.finish()], None, goals)
+    }
+
+    /// The keys that are in any of `layers`.
+    pub fn union(&self, layers: &[Layer<K>]) -> Step<Found<K>> {
+        self.merge(layers, None, Goals::Ignore)
+    }
+
+    /// The keys that are in both layers.
+    pub fn intersection(&self, first: &Layer<K>, second: &Layer<K>) -> Step<Layer<K>> {
+        let (few, many) =
+            if first.len() <= second.len() { (first, second) } else { (second, first) };
+        let within = SetView::of_layer(self, many)?;
+        Ok(self.merge(std::slice::from_ref(few), Some(&within), Goals::Ignore)?.layer)
+    }
+
+    fn merge(
+        &self,
+        layers: &[Layer<K>],
+        within: Option<&SetView<K>>,
+        goals: Goals,
+    ) -> Step<Found<K>> {
+        let (views, streamed) = (self.views(layers)?, within.map_or(0, SetView::streamed));
+        let staffing = self.staffing((total(layers) + streamed) / 8);
+        let candidates = Candidates::Layers(&views);
+        Settlement { engine: self, candidates, window: &[], within, visited: None, goals }
+            .run(self.shard_bits(total(layers), streamed, staffing), staffing)
+    }
+
+    /// Makes the layer that `advance` describes.
+    pub fn advance(&self, advance: &Advance<K>) -> Step<Found<K>> {
+        // 1. Make room, before any layer is opened.
+        let mut in_use: Vec<_> = advance.frontier.iter().chain(advance.window).collect();
+        if let Some(Within::Layer(layer)) = advance.within {
+            in_use.push(layer);
+        }
+        self.make_room(self.pool.blocks_for(advance.expected), &in_use)?;
+        self.check_disk(advance.width() * self.degree.load(Ordering::Relaxed), advance.expected);
+
+        // 2. Open the layers, and choose the shards.
+        let frontier = self.views(advance.frontier)?;
+        let visited = advance.visited.map(|set| SetView::of_set(self, set)).transpose()?;
+        let within = match advance.within {
+            None => None,
+            Some(Within::Layer(layer)) => Some(SetView::of_layer(self, layer)?),
+            Some(Within::Set(set)) => Some(SetView::of_set(self, set)?),
+        };
+        let (visited, within) = (visited.as_ref(), within.as_ref());
+        let streamed: u64 = visited.into_iter().chain(within).map(SetView::streamed).sum();
+        let staffing = self.staffing(advance.width() + streamed / 16);
+        let bits = self.shard_bits(total(advance.window) + advance.expected, streamed, staffing);
+
+        // 3. Expand and settle. With no store to spill to, outboxes that fill the pool are settled
+        // early, and what they gave joins the window of the next round.
+        let expansion = Expansion::new(self, advance, &frontier, staffing);
+        let (mut rounds, mut successors) = (Vec::<Layer<K>>::new(), 0);
+        let mut found = loop {
+            let outboxes = Outboxes::new(self, bits);
+            expansion.round(&outboxes, self.round_reserve(bits)?)?;
+            let candidates = outboxes.total();
+            successors += candidates;
+            let new = (advance.expected as f64 / candidates as f64).clamp(1e-9, 1.0);
+            let found = Settlement {
+                engine: self,
+                candidates: Candidates::Outboxes { outboxes: &outboxes, new },
+                window: &self.views(advance.window.iter().chain(&rounds))?,
+                within,
+                visited,
+                goals: advance.goals,
+            }
+            .run(bits, staffing)?;
+            if expansion.is_finished() && rounds.is_empty() {
+                break found;
+            }
+            rounds.push(found.layer);
+            if expansion.is_finished() {
+                break self.merge(&rounds, None, advance.goals)?;
+            }
+        };
+        found.branching = expansion.branching();
+        self.degree.store(successors.div_ceil(advance.width().max(1)), Ordering::Relaxed);
+        self.parallel_layers.fetch_add((staffing == Staffing::Everyone).into(), Ordering::Relaxed);
+        Ok(found)
+    }
+
+    /// The blocks that a round of expansion must leave, for the pieces in hand and for the shards
+    /// that are settled before outboxes are freed. Fails if the rounds would be too small to pay.
+    fn round_reserve(&self, bits: u32) -> Step<usize> {
+        if self.has_store() {
+            return Ok(0);
+        }
+        let available = self.pool.available();
+        if available < (2 << bits).max(self.pool.kept() / 8) {
+            return Err(Limit::Memory.into());
+        }
+        Ok(available / 4 + (1 << bits))
+    }
+
+    /// Passes the keys of `layer` to `visit`, some at a time, on any number of threads.
+    pub fn scan(&self, layer: &Layer<K>, visit: &(dyn Fn(&[K]) + Sync)) -> Step {
+        let (view, staffing) = (layer.view(self.order)?, self.staffing(layer.len()));
+        let pieces: Vec<_> = view.pieces(usize::MAX).collect();
+        self.crew.for_each(staffing, pieces.len(), &|worker, number| {
+            view.read_piece(&pieces[number], &mut worker.decoded, &mut |keys| {
+                visit(keys);
+                self.watch.check()
+            })
+        })
+    }
+
+    /// Passes the keys of `layer` that lie in `span` to `visit`, some at a time, on this thread.
+    pub fn read(&self, layer: &Layer<K>, span: Span, visit: &mut dyn FnMut(&[K]) -> Step) -> Step {
+        layer.view(self.order)?.read(span, &mut Vec::new(), visit)
+    }
+
+    /// Whether `key` is in `layer`. It reads a shard, so it is for the odd key only.
+    pub fn contains(&self, layer: &Layer<K>, key: K) -> Step<bool> {
+        let mut found = false;
+        self.read(layer, Span::at(self.order.place(key)), &mut |keys| {
+            found |= keys.contains(&key);
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    fn views<'l>(&self, layers: impl IntoIterator<Item = &'l Layer<K>>) -> Step<Vec<View<'l, K>>> {
+        layers.into_iter().map(|layer| Ok(layer.view(self.order)?)).collect()
+    }
+
+    /// Fails once the time is up or the search is interrupted.
+    pub fn check_limits(&self) -> Step {
+        self.watch.check()
+    }
+
+    /// Passes `event` to the observer.
+    pub fn tell(&self, event: &Event) {
+        self.observer.iter().for_each(|observer| observer(event));
+    }
+
+    pub fn threads(&self) -> usize {
+        self.crew.size()
+    }
+
+    /// How many layers were shared out among the workers.
+    pub fn parallel_layers(&self) -> usize {
+        self.parallel_layers.load(Ordering::Relaxed)
+    }
+}
+
+fn total<K: Key>(layers: &[Layer<K>]) -> u64 {
+    layers.iter().map(Layer::len).sum()
+}

@@ -1,0 +1,241 @@
+//! Successors on their way from the expand phase to the settle phase.
+//!
+//! There is one outbox for each shard, whatever the number of threads. A worker sorts successors
+//! into a staging area of fixed size, and locks an outbox only to hand it a full slice of that.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+
+use crossbeam_utils::CachePadded;
+
+use super::TableEngine;
+use crate::engine::crew::lock;
+use crate::engine::memory::{Blocks, KeyList, Pool};
+use crate::engine::store::{Extent, Frames, OpenFile, pack_keys, unpack_keys};
+use crate::engine::{Limit, Span, Step};
+use crate::space::Key;
+
+/// The fewest and the most keys that a worker stages for one shard.
+pub(super) const LEAST_STAGED: usize = 8;
+const MOST_STAGED: usize = 256;
+/// How many bytes of frames make a write.
+const WRITE_BYTES: u64 = 128 << 10;
+
+/// The outboxes of all the shards of one layer.
+pub(super) struct Outboxes<'a, K> {
+    engine: &'a TableEngine<'a, K>,
+    bits: u32,
+    boxes: Vec<CachePadded<Mutex<Outbox<K>>>>,
+    /// The outbox to spill next. Taking them in turn finds each at its fullest.
+    next_victim: AtomicUsize,
+    /// How much of each scratch file is given out as regions.
+    scratch_ends: Mutex<Vec<u64>>,
+}
+
+struct Outbox<K> {
+    resident: KeyList<K>,
+    /// Where its spilled keys are. Each region is reserved larger than the last, so that an outbox
+    /// is read back in a few long runs however many times it was spilled.
+    regions: Vec<Extent>,
+    /// The bytes reserved after the last region.
+    room: u64,
+    spilled_keys: u64,
+}
+
+impl<'a, K: Key> Outboxes<'a, K> {
+    /// Empty outboxes for the shards that fix `bits` bits.
+    pub fn new(engine: &'a TableEngine<'a, K>, bits: u32) -> Self {
+        let outbox = |_| {
+            let resident = KeyList::new(engine.pool.none());
+            Mutex::new(Outbox { resident, regions: Vec::new(), room: 0, spilled_keys: 0 }).into()
+        };
+        let boxes = (0..1_usize << bits).map(outbox).collect();
+        Self { engine, bits, boxes, next_victim: 0.into(), scratch_ends: Mutex::default() }
+    }
+
+    /// The keys in the outbox of `shard`.
+    pub fn len(&self, shard: usize) -> u64 {
+        let outbox = lock(&self.boxes[shard]);
+        outbox.resident.len() as u64 + outbox.spilled_keys
+    }
+
+    /// The keys in all of them.
+    pub fn total(&self) -> u64 {
+        (0..self.boxes.len()).map(|shard| self.len(shard)).sum()
+    }
+
+    /// Passes the keys of `shard` to `visit`, some at a time. `buffer` takes spilled keys.
+    pub fn read(
+        &self,
+        shard: usize,
+        buffer: &mut Vec<K>,
+        visit: &mut dyn FnMut(&[K]) -> Step,
+    ) -> Step {
+        let outbox = lock(&self.boxes[shard]);
+        outbox.resident.slices(0..outbox.resident.len()).try_for_each(&mut *visit)?;
+        for &region in &outbox.regions {
+            self.scratch_file(shard)?.1.read(region, |bytes| {
+                unpack_keys(bytes, self.engine.key_bytes, buffer);
+                visit(buffer)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Has the system fetch the spilled keys of `shard`, if there is such a shard.
+    pub fn read_ahead(&self, shard: usize) -> Step {
+        if let Some(Ok(outbox)) = self.boxes.get(shard).map(|outbox| outbox.try_lock()) {
+            for &region in &outbox.regions {
+                self.scratch_file(shard)?.1.read_ahead(region);
+            }
+        }
+        Ok(())
+    }
+
+    /// Frees the memory of an outbox that will not be read again.
+    pub fn release(&self, shard: usize) {
+        lock(&self.boxes[shard]).resident.clear();
+    }
+
+    /// Adds `keys` to the outbox of `shard`. When the pool has run dry it spills the next victim,
+    /// and if another worker takes the blocks so freed, it spills `keys` themselves.
+    fn deliver(
+        &self,
+        shard: usize,
+        keys: &[K],
+        spare: &mut Blocks<K>,
+        frames: &mut Frames,
+    ) -> Step {
+        let mut keys = self.deliver_in_memory(shard, keys, spare);
+        if !keys.is_empty() {
+            let victim = self.next_victim.fetch_add(1, Ordering::Relaxed) % self.boxes.len();
+            self.spill(victim, &[], frames)?;
+            keys = self.deliver_in_memory(shard, keys, spare);
+        }
+        if keys.is_empty() { Ok(()) } else { self.spill(shard, keys, frames) }
+    }
+
+    /// Returns the keys that found no room.
+    #[inline]
+    fn deliver_in_memory<'k>(&self, shard: usize, keys: &'k [K], spare: &mut Blocks<K>) -> &'k [K] {
+        let mut keys = lock(&self.boxes[shard]).resident.extend(keys, spare);
+        while !keys.is_empty()
+            && let Some(blocks) = borrow_some(&self.engine.pool, self.engine.crew.size(), self.bits)
+        {
+            *spare = blocks;
+            keys = lock(&self.boxes[shard]).resident.extend(keys, spare);
+        }
+        keys
+    }
+
+    /// Moves the outbox of `shard`, and `more` keys for it, to disk.
+    fn spill(&self, shard: usize, more: &[K], frames: &mut Frames) -> Step {
+        let (file_index, file) = self.scratch_file(shard)?;
+        let Outbox { resident, regions, room, spilled_keys } = &mut *lock(&self.boxes[shard]);
+        let pending = resident.slices(0..resident.len()).chain(more.chunks(MOST_STAGED));
+        let mut pending = pending.peekable();
+        while let Some(keys) = pending.next() {
+            frames.push(|payload| pack_keys(keys, self.engine.key_bytes, payload));
+            *spilled_keys += keys.len() as u64;
+            let bytes = frames.len();
+            if bytes < WRITE_BYTES && pending.peek().is_some() {
+                continue;
+            }
+            if bytes > *room {
+                *room = bytes + regions.iter().map(|region| region.bytes).sum::<u64>() / 2;
+                regions.push(Extent { offset: self.reserve(file_index, *room), bytes: 0 });
+            }
+            let region = regions.last_mut().expect("room was just made");
+            file.write_at(region.offset + region.bytes, frames)?;
+            self.engine.store.iter().for_each(|store| store.count_spill(bytes));
+            region.bytes += bytes;
+            *room -= bytes;
+        }
+        drop(pending);
+        resident.clear();
+        Ok(())
+    }
+
+    /// The offset of `bytes` unused bytes in a scratch file.
+    fn reserve(&self, file_index: usize, bytes: u64) -> u64 {
+        let mut ends = lock(&self.scratch_ends);
+        if ends.len() <= file_index {
+            ends.resize(file_index + 1, 0);
+        }
+        ends[file_index] += bytes;
+        ends[file_index] - bytes
+    }
+
+    /// The file that `shard` spills to, and its index among such files.
+    fn scratch_file(&self, shard: usize) -> Step<(usize, &OpenFile)> {
+        let files = self.engine.scratch_files()?.ok_or(Limit::Memory)?;
+        Ok((shard % files.len(), &files[shard % files.len()]))
+    }
+}
+
+/// A few blocks, to spare the pool's lock, but never so many that workers hoard a small pool.
+fn borrow_some<K: Key>(pool: &Arc<Pool<K>>, threads: usize, bits: u32) -> Option<Blocks<K>> {
+    let few = (pool.capacity() / 64 / threads).min(1 << bits).clamp(1, 16);
+    pool.borrow(few).or_else(|| pool.borrow(1))
+}
+
+/// One worker's way into the outboxes.
+pub(super) struct Router<'a, K> {
+    outboxes: &'a Outboxes<'a, K>,
+    /// A slice of `staged` keys for each shard.
+    staging: &'a mut [K],
+    staged: usize,
+    /// Where in `staging` each shard's next key goes.
+    cursors: Vec<u32>,
+    spare: Blocks<K>,
+    frames: &'a mut Frames,
+}
+
+impl<'a, K: Key> Router<'a, K> {
+    pub fn new(
+        outboxes: &'a Outboxes<'a, K>,
+        staging: &'a mut Vec<K>,
+        frames: &'a mut Frames,
+    ) -> Self {
+        let shards = outboxes.boxes.len();
+        let fitting = outboxes.engine.budget.staging as usize / size_of::<K>() / shards;
+        let staged = 1 << fitting.clamp(LEAST_STAGED, MOST_STAGED).ilog2();
+        if staging.len() < shards * staged {
+            *staging = vec![K::ZERO; shards * staged];
+        }
+        let cursors = (0..shards).map(|shard| (shard * staged) as u32).collect();
+        Self { outboxes, staging, staged, cursors, spare: outboxes.engine.pool.none(), frames }
+    }
+
+    /// Routes each of `keys` towards the outbox of its shard.
+    pub fn send(&mut self, keys: &[K]) -> Step {
+        let (order, bits) = (self.outboxes.engine.order, self.outboxes.bits);
+        if bits == 0 {
+            return self.outboxes.deliver(0, keys, &mut self.spare, self.frames);
+        }
+        let (staging, cursors, staged) = (&mut *self.staging, &mut self.cursors[..], self.staged);
+        for &key in keys {
+            let shard = Span::index_of(order.place(key), bits);
+            let end = cursors[shard] as usize + 1;
+            staging[end - 1] = key;
+            cursors[shard] = end as u32;
+            if end & (staged - 1) == 0 {
+                cursors[shard] -= staged as u32;
+                let full = &staging[end - staged..end];
+                self.outboxes.deliver(shard, full, &mut self.spare, self.frames)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Delivers what is still staged.
+    pub fn finish(mut self) -> Step {
+        for (shard, &end) in self.cursors.iter().enumerate() {
+            let keys = &self.staging[shard * self.staged..end as usize];
+            if !keys.is_empty() {
+                self.outboxes.deliver(shard, keys, &mut self.spare, self.frames)?;
+            }
+        }
+        Ok(())
+    }
+}

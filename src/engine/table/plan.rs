@@ -1,0 +1,66 @@
+//! The sizes of things: shards, pieces, tables. None of them changes an answer.
+
+use super::TableEngine;
+use super::outbox::LEAST_STAGED;
+use crate::engine::crew::Staffing;
+use crate::space::Key;
+
+/// Past this many bits, routing to more shards costs more than larger tables do.
+const CACHED_SHARD_BITS: u32 = 10;
+
+impl<K: Key> TableEngine<'_, K> {
+    /// Who works on a job of `keys` keys.
+    pub(super) fn staffing(&self, keys: u64) -> Staffing {
+        let is_wide = keys >= self.tuning.parallel_from && self.crew.size() > 1;
+        if is_wide { Staffing::Everyone } else { Staffing::CallingThread }
+    }
+
+    /// The most slots in a worker's table.
+    pub(super) fn most_slots(&self) -> usize {
+        1 << (self.budget.table as usize / size_of::<K>()).max(64).ilog2()
+    }
+
+    /// The keys in a shard's table that stays in cache.
+    fn shard_keys(&self) -> u64 {
+        (self.tuning.shard_keys / K::WORDS as u64).max(1)
+    }
+
+    /// The keys in each table of a large visited set: as many as make it about half full.
+    pub(super) fn index_table_keys(&self) -> u64 {
+        let slots = (self.shard_keys() * 4).max(self.pool.block_keys() as u64).max(16);
+        let slots = slots.next_power_of_two().min(1 << self.most_slots().ilog2());
+        slots * 9 / 16
+    }
+
+    /// The bits that the shards of a new layer fix, when their tables will hold `tabled` keys in
+    /// all and `streamed` more will be looked up in them.
+    pub(super) fn shard_bits(&self, tabled: u64, streamed: u64, staffing: Staffing) -> u32 {
+        let bits_for = |shards: u64| shards.next_power_of_two().ilog2();
+        let for_cache = bits_for(tabled.max(streamed).div_ceil(self.shard_keys()));
+        let for_budget = bits_for((tabled * 5 / 2).div_ceil(self.most_slots() as u64));
+        let for_threads = match staffing {
+            Staffing::CallingThread => 0,
+            Staffing::Everyone => {
+                let worthwhile = tabled.max(streamed) * 4 / self.tuning.parallel_from.max(1);
+                bits_for(worthwhile.clamp(2, 4 * self.crew.size() as u64))
+            }
+        };
+        // Each outbox has a block open and a slice of every worker's staging area.
+        let stageable = self.budget.staging as usize / size_of::<K>() / LEAST_STAGED;
+        let most = (self.pool.capacity() / 8).min(stageable).max(1).ilog2();
+        for_cache.min(CACHED_SHARD_BITS).max(for_budget).max(for_threads).min(most)
+    }
+
+    /// The most states in a piece of a frontier of `width` states.
+    pub(super) fn piece_size(&self, width: u64, staffing: Staffing) -> usize {
+        let threads = self.crew.size() as u64;
+        let balanced = match staffing {
+            Staffing::CallingThread => width,
+            Staffing::Everyone => (width / threads / 128).max(self.tuning.parallel_from / 8),
+        };
+        // A round ends between pieces, so those in hand must fit in what the round holds back.
+        let affordable = self.pool.available() as u64 / threads / 256;
+        let affordable = affordable.saturating_mul(self.pool.block_keys() as u64);
+        balanced.min(affordable.max(width >> 14)).max(1) as usize
+    }
+}

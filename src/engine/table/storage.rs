@@ -1,0 +1,144 @@
+//! What the engine does with its store: eviction, checkpoints and the watch on free space.
+
+use std::sync::atomic::Ordering;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::TableEngine;
+use crate::engine::crew::lock;
+use crate::engine::layer::{LayerWriter, archive};
+use crate::engine::store::OpenFile;
+use crate::engine::{Error, Event, Layer, Quotient, Step, Tape};
+use crate::space::Key;
+
+/// The state of a question between two layers: all that a checkpoint holds.
+pub(crate) trait Saved<K>: Serialize + DeserializeOwned {
+    /// Every layer in it.
+    fn layers(&self) -> Vec<&Layer<K>>;
+}
+
+impl<K: Key> TableEngine<'_, K> {
+    /// The state that the work directory's checkpoint holds, if there is one. The engine takes on
+    /// the symmetries that its layers are folded by.
+    pub fn restore<S: Saved<K>>(&mut self) -> Result<Option<S>, Error> {
+        let Some(store) = &self.store else { return Ok(None) };
+        let Some((group, saved)) = store.saved::<S>()? else { return Ok(None) };
+        saved.layers().iter().try_for_each(|layer| layer.adopt(store))?;
+        self.quotient = Quotient::new(self.quotient.space, group);
+        Ok(Some(saved))
+    }
+
+    /// Makes `saved` the work directory's checkpoint, if there is a work directory.
+    pub fn checkpoint(&mut self, saved: &impl Saved<K>) -> Step {
+        let Some(store) = &mut self.store else { return Ok(()) };
+        let layers = saved.layers();
+        archive(&layers, store, &self.crew)?;
+        let files = layers.iter().filter_map(|layer| layer.file());
+        Ok(store.commit(self.quotient.group(), saved, files)?)
+    }
+
+    pub fn has_store(&self) -> bool {
+        self.store.is_some()
+    }
+
+    /// The bytes in the work directory.
+    pub fn disk_bytes(&self) -> u64 {
+        self.store.as_ref().map_or(0, |store| store.used_bytes())
+    }
+
+    /// The bytes written for want of memory.
+    pub fn spilled_bytes(&self) -> u64 {
+        self.store.as_ref().map_or(0, |store| store.spilled_bytes())
+    }
+
+    /// The bytes that one table or tape outside the pool may take.
+    pub fn side_table_bytes(&self) -> u64 {
+        self.budget.side_table
+    }
+
+    /// An empty tape, which keeps within [`side_table_bytes`](Self::side_table_bytes).
+    pub fn tape(&self) -> Tape<'_> {
+        Tape::new(self.store.as_ref(), self.budget.side_table)
+    }
+
+    pub(super) fn writer(&self) -> LayerWriter<'_, K> {
+        LayerWriter::new(&self.pool, self.store.as_ref())
+    }
+
+    /// Finishes a layer, and lines it up for eviction.
+    pub(super) fn finish(&self, writer: LayerWriter<'_, K>) -> Layer<K> {
+        let layer = writer.finish();
+        if self.has_store() && !layer.is_empty() {
+            let mut evictable = lock(&self.evictable);
+            if evictable.len() == evictable.capacity() {
+                evictable.retain(|layer| layer.upgrade().is_some());
+                let alive = evictable.len();
+                evictable.reserve(alive);
+            }
+            evictable.push_back(layer.downgrade());
+        }
+        layer
+    }
+
+    /// Moves the oldest layers to the store, but none that is `in_use`, until the pool can keep
+    /// `blocks` more. If that is not enough, the shards that come to lack room are spilled.
+    pub(super) fn make_room(&self, blocks: usize, in_use: &[&Layer<K>]) -> Step {
+        let Some(store) = &self.store else { return Ok(()) };
+        let Some(lacking @ 1..) = blocks.checked_sub(self.pool.room_to_keep()) else {
+            return Ok(());
+        };
+        // A little more than is lacking, so that thin layers leave many to a file.
+        let mut wanted = lacking + self.pool.kept() / 32;
+        let (mut victims, mut spared) = (Vec::new(), Vec::new());
+        let mut evictable = lock(&self.evictable);
+        while wanted > 0
+            && let Some(weak) = evictable.pop_front()
+        {
+            match weak.upgrade() {
+                Some(layer) if in_use.iter().any(|used| used.is(&layer)) => spared.push(weak),
+                Some(layer) => {
+                    wanted = wanted.saturating_sub(layer.blocks());
+                    victims.push(layer);
+                }
+                None => {}
+            }
+        }
+        spared.into_iter().rev().for_each(|weak| evictable.push_front(weak));
+        store.count_spill(archive(&Vec::from_iter(&victims), store, &self.crew)?);
+        victims.iter().for_each(Layer::unload);
+        Ok(())
+    }
+
+    /// The files that outboxes spill to, if there is a store. They are written over for each layer,
+    /// which is cheaper than making them anew, and several because a file takes one write at a time.
+    pub(super) fn scratch_files(&self) -> Result<Option<&[OpenFile]>, Error> {
+        let Some(store) = &self.store else { return Ok(None) };
+        if self.scratch.get().is_none() {
+            let _only_one_creates = lock(&self.scratch_creation);
+            if self.scratch.get().is_none() {
+                let files = (0..(4 * self.crew.size()).min(32)).map(|_| store.create_file());
+                let files = files.collect::<Result<_, _>>()?;
+                self.scratch.get_or_init(|| files);
+            }
+        }
+        Ok(self.scratch.get().map(Vec::as_slice))
+    }
+
+    /// Warns if the disk is unlikely to take a layer of `keys` keys picked from `candidates`.
+    pub(super) fn check_disk(&self, candidates: u64, keys: u64) {
+        let Some(store) = &self.store else { return };
+        let in_memory =
+            (self.pool.available() as u64).saturating_mul(self.pool.block_keys() as u64);
+        let reusable: u64 = self.scratch.get().into_iter().flatten().map(|o| o.file.len()).sum();
+        let outboxes = candidates.saturating_sub(in_memory) * self.key_bytes as u64;
+        // A stored key seldom takes more than half its bytes.
+        let needed = outboxes.saturating_sub(reusable) + keys * self.key_bytes as u64 / 2;
+        let free = store.free_bytes().unwrap_or(u64::MAX);
+        // Twice the need, so that the warning comes a layer or so before the failure.
+        let is_low = free < 2 * needed;
+        if !self.disk_is_low.swap(is_low, Ordering::Relaxed) && is_low {
+            self.tell(&Event::LowDisk { needed, free });
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! The limits that can strike in the middle of a layer.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use super::{Limit, Options, Step};
+
+/// The clock and the interrupt flag, which workers look at between batches.
+pub(super) struct Watch {
+    deadline: Option<Instant>,
+    interrupt: Option<Arc<AtomicBool>>,
+}
+
+impl Watch {
+    /// Starts the clock.
+    pub fn start(options: &Options) -> Self {
+        Self {
+            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            interrupt: options.interrupt.clone(),
+        }
+    }
+
+    /// Fails once it is time to stop.
+    pub fn check(&self) -> Step {
+        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Ordering::Relaxed)) {
+            return Err(Limit::Interrupt.into());
+        }
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(Limit::Time.into());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! One thread's working memory.
+
+use super::quotient;
+use super::store::Frames;
+use super::table::KeyTable;
+use crate::space::{Batch, Key};
+
+/// The buffers that a worker reuses from shard to shard. They start empty, and grow within the
+/// worker's part of the [`Budget`](super::memory::Budget).
+pub(super) struct Worker<K> {
+    /// The successors of the states in hand.
+    pub batch: Batch<K>,
+    /// Successors on their way to the outboxes.
+    pub staging: Vec<K>,
+    /// The keys of the shard in hand.
+    pub table: KeyTable<K, Vec<K>>,
+    /// Those of them that are new.
+    pub fresh: Vec<K>,
+    /// The other side of a pass that filters `fresh`.
+    pub sifted: Vec<K>,
+    /// Keys just read from the store.
+    pub decoded: Vec<K>,
+    /// Keys about to be written to it.
+    pub frames: Frames,
+    pub folding: quotient::Scratch<K>,
+}
+
+impl<K: Key> Worker<K> {
+    pub fn new() -> Self {
+        Self {
+            batch: Batch::new(),
+            staging: Vec::new(),
+            table: KeyTable::new(),
+            fresh: Vec::new(),
+            sifted: Vec::new(),
+            decoded: Vec::new(),
+            frames: Frames::default(),
+            folding: quotient::Scratch::new(),
+        }
+    }
+}
