@@ -11,7 +11,7 @@ mod render;
 mod solver;
 pub mod space;
 
-pub use analysis::{Error, Options, enumerate, hardest, solve};
+pub use analysis::{Error, Options, enumerate, hardest, solve, verify};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -130,3 +130,45 @@ pub struct Verdict {
     /// The number of legal moves that count.
     pub length: usize,
 }
+
+fn map_positions<K, T>(
+    positions: Option<Vec<Position<K>>>,
+    convert: fn(K) -> T,
+) -> Option<Vec<Position<T>>> {
+    let convert = |Position { state, distance }| Position { state: convert(state), distance };
+    positions.map(|positions| positions.into_iter().map(convert).collect())
+}
+
+impl<K> Enumeration<K> {
+    pub(crate) fn map<T>(self, convert: fn(K) -> T) -> Enumeration<T> {
+        Enumeration {
+            states: self.states,
+            layers: self.layers,
+            radius: self.radius,
+            widest: self.widest,
+            widest_depth: self.widest_depth,
+            arcs: self.arcs,
+            branching: self.branching,
+            goal_states: self.goal_states,
+            optimal: self.optimal,
+            positions: map_positions(self.positions, convert),
+            run: self.run,
+        }
+    }
+}
+
+impl<K> Solution<K> {
+    pub(crate) fn map<T>(self, convert: fn(K) -> T) -> Solution<T> {
+        let Self { solvable, length, lower_bound, path, moves, solutions, run } = self;
+        let path = path.map(|path| path.into_iter().map(convert).collect());
+        Solution { solvable, length, lower_bound, path, moves, solutions, run }
+    }
+}
+
+impl<K> Hardest<K> {
+    pub(crate) fn map<T>(self, convert: fn(K) -> T) -> Hardest<T> {
+        let Self { states, distance, count, positions, histogram, dead, run } = self;
+        let positions = map_positions(positions, convert);
+        Hardest { states, distance, count, positions, histogram, dead, run }
+    }
+}

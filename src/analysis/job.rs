@@ -1,0 +1,153 @@
+//! The one loop that runs every question: resume, step, report, checkpoint.
+
+use std::time::Instant;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Run;
+use crate::engine::{
+    Engine, Error, Event, Halt, Limit, Options, Phase, Progress, Quotient, Saved, Step, Symmetry,
+    TableEngine,
+};
+use crate::space::{Key, Space};
+
+/// A question in progress. Its default is the question not yet begun.
+pub(super) trait Job<K>: Saved<K> + Default {
+    /// Does about a layer's work. If that is halted, the job is still fit to be saved and resumed.
+    fn step(&mut self, engine: &TableEngine<K>, options: &Options) -> Step;
+
+    /// Whether it holds its answer. It then holds no layer.
+    fn is_done(&self) -> bool;
+
+    fn status(&self) -> Status;
+}
+
+/// How far a [`Job`] has come.
+pub(super) struct Status {
+    pub phase: Phase,
+    pub depth: usize,
+    pub states: u64,
+    pub total: Option<u64>,
+    /// The classes stored on the way from the start.
+    pub classes: u64,
+}
+
+/// Runs the job for `question`, from its checkpoint if it has one, to its end or to a limit.
+pub(super) fn run<K: Key, J: Job<K>>(
+    quotient: Quotient<K>,
+    question: &str,
+    options: &Options,
+) -> Result<(J, Run), Error> {
+    let started = Instant::now();
+    let mut engine = TableEngine::new(quotient, question, options)?;
+    let restored = engine.restore::<J>()?;
+    let resumed_from = restored.as_ref().map(|job| job.status().depth);
+    let mut job = restored.unwrap_or_default();
+    let mut stopped_by = None;
+    if !job.is_done() {
+        stopped_by = limit_of(work(&mut job, &mut engine, options))?;
+        limit_of(engine.checkpoint(&job))?;
+    }
+    let run = Run {
+        stopped_by,
+        engine: Engine::Table,
+        threads: engine.threads(),
+        symmetry_order: engine.quotient.order(),
+        classes: job.status().classes,
+        elapsed: started.elapsed(),
+        spilled_bytes: engine.spilled_bytes(),
+        resumed_from,
+        parallel_layers: engine.parallel_layers(),
+    };
+    Ok((job, run))
+}
+
+fn work<K: Key>(job: &mut impl Job<K>, engine: &mut TableEngine<K>, options: &Options) -> Step {
+    let mut last_checkpoint = Instant::now();
+    loop {
+        job.step(engine, options)?;
+        if job.is_done() {
+            return Ok(());
+        }
+        if engine.has_store() && last_checkpoint.elapsed() >= options.checkpoint_every {
+            engine.checkpoint(job)?;
+            last_checkpoint = Instant::now();
+        }
+        let Status { phase, depth, states, total, .. } = job.status();
+        let disk_bytes = engine.disk_bytes();
+        engine.tell(&Event::Progress(Progress { phase, depth, states, total, disk_bytes }));
+        engine.check_limits()?;
+    }
+}
+
+fn limit_of(outcome: Step) -> Result<Option<Limit>, Error> {
+    match outcome {
+        Ok(()) => Ok(None),
+        Err(Halt::Limit(limit)) => Ok(Some(limit)),
+        Err(Halt::Error(error)) => Err(error),
+    }
+}
+
+/// Fails if the options allow no layer beyond `depth`.
+pub(super) fn check_depth(depth: usize, options: &Options) -> Step {
+    if options.max_depth.is_some_and(|most| depth >= most) {
+        Err(Limit::Depth.into())
+    } else {
+        Ok(())
+    }
+}
+
+/// `space` folded for a question about the distance from its start.
+pub(super) fn fold_keeping_start<'a, K: Key>(
+    space: &'a dyn Space<Key = K>,
+    options: &Options,
+) -> Quotient<'a, K> {
+    let symmetries = space.symmetries().filter(|_| options.symmetry != Symmetry::Off);
+    let group = symmetries.into_iter().flat_map(|symmetries| {
+        (0..symmetries.symmetry_count()).filter(move |&symmetry| {
+            options.symmetry == Symmetry::Full
+                || symmetries.image(symmetry, space.start()) == space.start()
+        })
+    });
+    Quotient::new(space, group.collect())
+}
+
+/// `space` folded for `question`, which is about its goal too. A symmetry that fixes the start also
+/// maps the reachable states onto themselves.
+pub(super) fn fold_keeping_goal<'a, K: Key>(
+    space: &'a dyn Space<Key = K>,
+    question: &str,
+    options: &Options,
+) -> Result<Quotient<'a, K>, Error> {
+    if !space.has_goal() {
+        let message = format!("`{question}` needs a goal, and this puzzle has none");
+        return Err(Error::Unsupported(message));
+    }
+    if options.symmetry == Symmetry::Full {
+        let message = format!("full symmetry would change the answer of `{question}`: use auto");
+        return Err(Error::Unsupported(message));
+    }
+    let mut group = fold_keeping_start(space, options).group().to_vec();
+    group.retain(|&symmetry| space.symmetries().is_some_and(|all| all.keeps_goal(symmetry)));
+    Ok(Quotient::new(space, group))
+}
+
+/// A key in a saved job, where it is a list of words from the least significant.
+#[derive(Clone, Copy)]
+pub(super) struct SavedKey<K>(pub K);
+
+impl<K: Key> Serialize for SavedKey<K> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..K::WORDS).map(|index| self.0.word(index)))
+    }
+}
+
+impl<'de, K: Key> Deserialize<'de> for SavedKey<K> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let words = Vec::<u64>::deserialize(deserializer)?;
+        if words.len() != K::WORDS {
+            return Err(serde::de::Error::invalid_length(words.len(), &"the words of a key"));
+        }
+        Ok(Self(K::from_words(|index| words[index])))
+    }
+}
