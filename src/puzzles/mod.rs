@@ -79,10 +79,10 @@ impl Puzzle {
     }
 
     /// Its graph under `metric`, which is one of [`Puzzle::metrics`].
-    pub(crate) fn space(&self, metric: Metric) -> AnySpace {
+    pub(crate) fn space(&self, metric: Metric, cpu: blocks::Cpu) -> AnySpace {
         match &self.rules {
-            Rules::Blocks(board) => blocks::space(board, metric, Rules::Blocks),
-            Rules::Rush(board) => blocks::space(board, metric, Rules::Rush),
+            Rules::Blocks(board) => blocks::space(board, metric, Rules::Blocks, cpu),
+            Rules::Rush(board) => blocks::space(board, metric, Rules::Rush, cpu),
             Rules::Bloxorz(level) => bloxorz::space(level),
         }
     }

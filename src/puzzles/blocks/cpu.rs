@@ -1,0 +1,156 @@
+//! Chooses between AVX2 with BMI2 and portable code, when the program runs.
+//!
+//! A [`Kernel`] is written once and compiled twice. Everything that it calls in its hot loops must
+//! be `#[inline(always)]`, or it stays outside the function that enables the instructions.
+
+/// Gathers and scatters the bits of a word.
+pub(super) trait BitOps: Copy {
+    /// The bits of `value` that `mask` selects, packed together at the low end.
+    fn extract(self, value: u64, mask: u64) -> u64;
+
+    /// The low bits of `value`, spread over the places that `mask` selects.
+    fn deposit(self, value: u64, mask: u64) -> u64;
+}
+
+/// Work that is worth compiling for each instruction set.
+pub(super) trait Kernel {
+    fn run(self, ops: impl BitOps);
+}
+
+/// An instruction set that this machine has.
+#[derive(Clone, Copy)]
+pub(crate) enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(x86::Bmi2),
+}
+
+impl Cpu {
+    pub fn fastest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(ops) = x86::Bmi2::detect() {
+            return Self::Avx2(ops);
+        }
+        Self::Portable
+    }
+
+    #[inline]
+    pub(super) fn run(self, kernel: impl Kernel) {
+        match self {
+            Self::Portable => kernel.run(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(ops) => ops.run(kernel),
+        }
+    }
+}
+
+/// [`BitOps`] for any machine.
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl BitOps for Portable {
+    #[inline(always)]
+    fn extract(self, value: u64, mask: u64) -> u64 {
+        let (mut left, mut packed) = (value & mask, 0);
+        while left != 0 {
+            let below = !left & (left - 1);
+            packed |= 1 << (mask & below).count_ones();
+            left &= left - 1;
+        }
+        packed
+    }
+
+    #[inline(always)]
+    fn deposit(self, mut value: u64, mut mask: u64) -> u64 {
+        let mut spread = 0;
+        while mask != 0 {
+            spread |= mask & mask.wrapping_neg() & (value & 1).wrapping_neg();
+            (value, mask) = (value >> 1, mask & (mask - 1));
+        }
+        spread
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod x86 {
+    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+    use std::sync::OnceLock;
+
+    use super::{BitOps, Kernel};
+
+    /// Proof that this machine has AVX2, BMI1, BMI2, LZCNT and POPCNT.
+    #[derive(Clone, Copy)]
+    pub(crate) struct Bmi2(());
+
+    impl Bmi2 {
+        pub(super) fn detect() -> Option<Self> {
+            static USABLE: OnceLock<bool> = OnceLock::new();
+            let detect = || {
+                is_x86_feature_detected!("avx2")
+                    && is_x86_feature_detected!("bmi1")
+                    && is_x86_feature_detected!("bmi2")
+                    && is_x86_feature_detected!("lzcnt")
+                    && is_x86_feature_detected!("popcnt")
+                    && !has_slow_bmi2()
+            };
+            USABLE.get_or_init(detect).then_some(Self(()))
+        }
+
+        #[inline]
+        pub(super) fn run(self, kernel: impl Kernel) {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn enabled(kernel: impl Kernel, ops: Bmi2) {
+                kernel.run(ops);
+            }
+            // SAFETY: `self` exists only if the features were detected.
+            unsafe { enabled(kernel, self) }
+        }
+    }
+
+    /// Before Zen 3 (family 0x19), AMD's processors run `pext` and `pdep` as long microcode.
+    fn has_slow_bmi2() -> bool {
+        let signature = __cpuid(1).eax;
+        matches!((signature >> 8 & 0xF) + (signature >> 20 & 0xFF), 0x15 | 0x17 | 0x18)
+    }
+
+    impl BitOps for Bmi2 {
+        #[inline(always)]
+        fn extract(self, value: u64, mask: u64) -> u64 {
+            // SAFETY: `self` exists only if BMI2 was detected.
+            unsafe { _pext_u64(value, mask) }
+        }
+
+        #[inline(always)]
+        fn deposit(self, value: u64, mask: u64) -> u64 {
+            // SAFETY: as above.
+            unsafe { _pdep_u64(value, mask) }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    struct Both<'a>(u64, u64, &'a mut (u64, u64));
+
+    impl Kernel for Both<'_> {
+        fn run(self, ops: impl BitOps) {
+            *self.2 = (ops.extract(self.0, self.1), ops.deposit(self.0, self.1));
+        }
+    }
+
+    proptest! {
+        #[test]
+        fn the_portable_twin_agrees(value: u64, mask: u64) {
+            let (mut portable, mut fastest) = Default::default();
+            Cpu::Portable.run(Both(value, mask, &mut portable));
+            Cpu::fastest().run(Both(value, mask, &mut fastest));
+            prop_assert_eq!(portable, fastest);
+            prop_assert_eq!(Portable.deposit(portable.0, mask), value & mask);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Kinds: the sets of pieces that a state does not tell apart.
+
+use super::{Board, Lock, Piece, Terrain};
+
+/// Interchangeable pieces. A piece's place is its *anchor*: its first cell in reading order.
+#[derive(Clone)]
+pub(super) struct Kind {
+    /// The rows and columns from the anchor to each cell.
+    pub shape: Vec<(isize, isize)>,
+    pub lock: Lock,
+    pub group: usize,
+    /// A named piece is a kind of its own.
+    pub is_named: bool,
+    /// The anchors at which it fits the empty board. A locked piece never leaves its row or column,
+    /// so only those count, and equal pieces in two rows are two kinds.
+    pub places: Vec<usize>,
+    /// Indexes into [`Board::pieces`], ascending.
+    pub pieces: Vec<usize>,
+}
+
+/// The kinds of `board`, in the order in which its start first shows them.
+pub(super) fn kinds_of(board: &Board) -> Vec<Kind> {
+    let mut kinds: Vec<Kind> = Vec::new();
+    for (index, piece) in board.pieces.iter().enumerate() {
+        let (shape, is_named) = (board.shape(&piece.cells), board.is_named(piece));
+        let is_alike = |kind: &&mut Kind| {
+            !(is_named || kind.is_named)
+                && (kind.lock, kind.group, &kind.shape) == (piece.lock, piece.group, &shape)
+                && kind.places.contains(&piece.cells[0])
+        };
+        match kinds.iter_mut().find(is_alike) {
+            Some(kind) => kind.pieces.push(index),
+            None => kinds.push(Kind {
+                places: places_of(board, piece, &shape, is_named),
+                shape,
+                lock: piece.lock,
+                group: piece.group,
+                is_named,
+                pieces: vec![index],
+            }),
+        }
+    }
+    kinds
+}
+
+fn places_of(board: &Board, piece: &Piece, shape: &[(isize, isize)], is_named: bool) -> Vec<usize> {
+    let (home_row, home_column) = board.coordinates(piece.cells[0]);
+    let rows =
+        if piece.lock.allows_vertical() { 0..board.rows as isize } else { home_row..home_row + 1 };
+    let columns = match piece.lock.allows_horizontal() {
+        true => 0..board.columns as isize,
+        false => home_column..home_column + 1,
+    };
+    let may_cover = |cell: usize| match board.terrain[cell] {
+        Terrain::Floor => true,
+        Terrain::Gate => is_named,
+        Terrain::Wall => false,
+    };
+    let fits = |&(row, column): &(isize, isize)| {
+        let mut cells =
+            shape.iter().map(|(down, right)| board.cell_at((row + down, column + right)));
+        cells.all(|cell| cell.is_some_and(may_cover))
+    };
+    let anchors = rows.flat_map(|row| columns.clone().map(move |column| (row, column)));
+    anchors.filter(fits).filter_map(|anchor| board.cell_at(anchor)).collect()
+}
+
+impl Lock {
+    fn allows_horizontal(self) -> bool {
+        matches!(self, Self::Free | Self::Horizontal)
+    }
+
+    fn allows_vertical(self) -> bool {
+        matches!(self, Self::Free | Self::Vertical)
+    }
+}
+
+impl Kind {
+    /// The cells of a piece of this kind at `anchor`, ascending.
+    pub fn cells_at(&self, anchor: usize, columns: usize) -> impl Iterator<Item = usize> {
+        let offset = move |&(down, right): &(isize, isize)| down * columns as isize + right;
+        self.shape.iter().map(move |point| anchor + offset(point) as usize)
+    }
+}
