@@ -1,0 +1,84 @@
+//! Random sliding-block puzzles against the plain search.
+
+use std::collections::BTreeSet;
+
+use statewave::analysis::Symmetry;
+
+use crate::check;
+use crate::generate::blocks::Plan;
+use crate::generate::{Dice, MAX_ARCS, for_all};
+use crate::reference::{Graph, Point};
+use crate::setting::Setting;
+
+/// Sizes at and just past 32, 64, 128 and 256 cells, and at the limit of 512.
+#[rustfmt::skip]
+const LARGE: [Point; 16] = [
+    (4, 8), (3, 11), (6, 6), (8, 8), (5, 13), (9, 9), (2, 40), (1, 70),
+    (8, 16), (43, 3), (12, 12), (16, 16), (13, 20), (22, 22), (16, 32), (4, 128),
+];
+
+/// Checks puzzles to random plans, and gives the sizes of the groups that searches folded by.
+fn check_plans(cases: u32, min_states: usize, plan: impl Fn(&mut Dice) -> Plan) -> BTreeSet<usize> {
+    let mut orders = BTreeSet::new();
+    let generate = |dice: &mut Dice| plan(dice).build(dice);
+    for_all(cases, min_states, generate, |case| {
+        let runs = check::puzzle(case);
+        let is_off = case.setting.symmetry == Symmetry::Off;
+        assert!(!is_off || runs.iter().all(|run| run.symmetry_order == 1));
+        orders.extend(runs.iter().map(|run| run.symmetry_order));
+    });
+    orders
+}
+
+#[test]
+fn tiny_graphs() {
+    check_plans(100, 1, |dice| Plan { room: dice.within(0..=2), ..Plan::small(dice) });
+}
+
+#[test]
+fn small_boards() {
+    check_plans(150, 10, Plan::small);
+}
+
+#[test]
+fn symmetric_boards() {
+    let orders = check_plans(200, 10, |dice| Plan { symmetric: true, ..Plan::small(dice) });
+    assert_eq!(orders, BTreeSet::from([1, 2, 4, 8]));
+}
+
+#[test]
+fn complete_goals_are_searched_from_both_ends() {
+    check_plans(120, 10, |dice| Plan { targets: usize::MAX, ..Plan::small(dice) });
+}
+
+#[test]
+fn large_sparse_boards() {
+    check_plans(60, 10, |dice| {
+        let size = dice.pick(&LARGE);
+        Plan::sparse(dice, size)
+    });
+}
+
+#[test]
+fn large_jammed_boards_with_wide_keys() {
+    check_plans(50, 6, |dice| {
+        let size = dice.pick(&LARGE);
+        Plan::jammed(dice, size)
+    });
+}
+
+#[test]
+fn full_symmetry_searches_from_every_image_of_the_start() {
+    let generate = |dice: &mut Dice| {
+        Plan { symmetric: true, targets: dice.below(2), ..Plan::small(dice) }.build(dice)
+    };
+    let mut widened = 0;
+    for_all(150, 4, generate, |case| {
+        let images = case.rules.images_of_start();
+        widened += usize::from(images.len() > 1);
+        let union = Graph::explore(&case.rules, images, 8 * MAX_ARCS).unwrap();
+        let options = Setting { symmetry: Symmetry::Full, ..case.setting }.options();
+        check::counts(&check::solver(&case.rules.to_string()).enumerate(&options).unwrap(), &union);
+    });
+    assert!(widened > 0, "every start was its own image");
+}
