@@ -1,0 +1,84 @@
+#!/usr/bin/env python3
+"""Checks the known figures of data/answers against the release binary's --json.
+
+By default it takes the puzzles that are too large for `cargo test`, up to 600 million states.
+Flags that it does not know go to every search, as in --threads=2 or --memory=1GiB.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from project import build, known_answers
+
+# Each command, with the figures that it answers.
+QUESTIONS = {
+    ("enumerate",): ("states", "radius", "arcs", "goal_states", "classes"),
+    ("solve",): ("length",),
+    ("solve", "--count"): ("solutions",),
+    ("hardest",): ("distance", "count", "dead"),
+}
+
+
+def disagreements(binary: Path, row: dict[str, str], flags: list[str]) -> list[str]:
+    """Asks each question that `row` has a figure for, and describes what does not match."""
+    puzzle = subprocess.check_output([binary, "convert", row["puzzle"]], text=True)
+    puzzle = f"{row.get('header', '')}\n{puzzle}"
+    faults = []
+    for question, figures in QUESTIONS.items():
+        known = {figure: row[figure] for figure in figures if figure in row}
+        if not known:
+            continue
+        command = [str(binary), *question, "-", "--metric", row["metric"], "--json", "--quiet"]
+        run = subprocess.run(
+            command + flags, input=puzzle, stdout=subprocess.PIPE, text=True, check=False
+        )
+        if run.returncode != 0:
+            faults.append(f"{question[0]} exited with {run.returncode}")
+            continue
+        found = json.loads(run.stdout)
+        faults += [
+            f"{figure} is {found[figure]}, not {value}"
+            for figure, value in known.items()
+            if str(found[figure]) != value
+        ]
+    return faults
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("puzzles", nargs="*", help="check only these, whatever their size")
+    parser.add_argument("--binary", type=Path, help="use this binary, and build none")
+    parser.add_argument("--min-states", type=int, default=1_000_001, metavar="N")
+    parser.add_argument("--max-states", type=int, default=600_000_000, metavar="N")
+    arguments, flags = parser.parse_known_args()
+
+    def is_wanted(row: dict[str, str]) -> bool:
+        if arguments.puzzles:
+            return row["puzzle"] in arguments.puzzles
+        return bool(arguments.min_states <= int(row["states"]) <= arguments.max_states)
+
+    rows = [row for row in known_answers() if is_wanted(row)]
+    if unknown := set(arguments.puzzles) - {row["puzzle"] for row in rows}:
+        parser.error(f"no answers are known for {', '.join(sorted(unknown))}")
+    if not rows:
+        parser.error("no puzzle has that many states")
+    binary = arguments.binary.resolve() if arguments.binary else build("--bin", "statewave")
+
+    failures = 0
+    for row in rows:
+        began = time.perf_counter()
+        faults = disagreements(binary, row, flags)
+        failures += bool(faults)
+        seconds = time.perf_counter() - began
+        verdict = "; ".join(faults) or "ok"
+        print(f"{row['puzzle']} by {row['metric']}: {verdict} ({seconds:.1f} s)", flush=True)
+    print(f"{len(rows) - failures} of {len(rows)} rows agree")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
