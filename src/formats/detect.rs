@@ -1,10 +1,10 @@
 //! Tells a file's format from its first lines.
 
-use super::collection::Content;
+use super::collection::{Collection, Content};
 use super::fault::{Fault, Result, fail};
 use super::foreign::{cells, jeantimex, jimslide, json, records};
 use super::native;
-use super::text::{fields, is_number, key_value, keyword, lines, unfence};
+use super::text::{decode_damaged, fields, is_number, key_value, keyword, lines, unfence};
 use crate::puzzles::Puzzle;
 
 /// How many lines decide the format, blank lines and comments aside.
@@ -31,9 +31,18 @@ pub(super) fn read(source: &str) -> Result<Content> {
         }
     }
     match records::recognise(text)? {
-        Some(format) => Content::list(source, records::entries(text), format),
-        None => native::read(text).map(Content::One),
+        Some(reader) => Content::list(source, records::entries(text), reader),
+        None => Content::list(source, native::entries(text), native::read),
     }
+}
+
+/// Reads a list of one puzzle a line from `bytes` that are not all text, since damage to one line
+/// need not cost the others.
+pub(super) fn salvage(bytes: &[u8]) -> Option<Collection> {
+    let text = decode_damaged(bytes)?;
+    let reader = records::recognise(&text).ok()??;
+    let list = Collection::read(text, |text| Content::list(text, records::entries(text), reader));
+    list.ok().filter(|list| list.count() > 1)
 }
 
 /// Reads one JSON object in the format that its keys show.

@@ -27,7 +27,11 @@ pub(super) fn read(text: &str) -> Result<String> {
         fail!(text, "the label {shown} is too long", "use at most {MAX_CHARS} characters");
     }
     if let Some(hidden) = label.chars().find(|&c| is_invisible(c)).map(u32::from) {
-        fail!(text, "this cell holds the invisible character U+{hidden:04X}", "delete it");
+        fail!(
+            text,
+            "this cell holds an invisible or damaged character, U+{hidden:04X}",
+            "retype it"
+        );
     }
     if label.is_empty() || label.chars().all(|c| ".#-".contains(c) || LOOK_ALIKES.contains(c)) {
         fail!(

@@ -67,7 +67,10 @@ impl Error {
 
 /// Reads a file's bytes, in any format and encoding that statewave knows.
 pub fn read(bytes: &[u8]) -> Result<Collection, Error> {
-    Collection::read(decode(bytes)?, detect::read)
+    match decode(bytes) {
+        Ok(text) => Collection::read(text, detect::read),
+        Err(error) => detect::salvage(bytes).ok_or(error),
+    }
 }
 
 /// Reads text that holds exactly one puzzle.

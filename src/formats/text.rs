@@ -24,6 +24,14 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
     Err(source.report(Fault::new(&text[offset..], message, "save it as plain text in UTF-8")))
 }
 
+/// Decodes UTF-8 with a control character, which no reader takes, for each invalid sequence.
+pub(super) fn decode_damaged(bytes: &[u8]) -> Option<String> {
+    let parts = bytes
+        .utf8_chunks()
+        .flat_map(|chunk| [chunk.valid(), if chunk.invalid().is_empty() { "" } else { "\0" }]);
+    (bytes.len() <= MAX_FILE_BYTES).then(|| tidy(&parts.collect::<String>()))
+}
+
 /// How to read a pair of bytes, if the file is UTF-16. Without a byte-order mark it is known by
 /// its ASCII characters, each of which has a zero byte.
 fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {

@@ -5,7 +5,7 @@
 use super::json::{self, Value};
 use crate::formats::fault::{Result, fail, quote};
 use crate::formats::grid::{Grid, MAX_GRID_CELLS, too_large};
-use crate::formats::native::bloxorz::{Drawing, Square, cells_of};
+use crate::formats::native::bloxorz::{Drawing, Square};
 use crate::formats::text::fields;
 use crate::formats::{Error, untitled};
 use crate::puzzles::bloxorz::{Block, Level, Tile, Undercut};
@@ -95,15 +95,14 @@ pub(in crate::formats) fn write(puzzle: &Puzzle) -> std::result::Result<String, 
         columns = 2;
     }
     let rows: String = cells.chunks(columns).map(|row| format!("'{}',\n", row.join(" "))).collect();
-    let string = |text| json5::to_string(text).unwrap_or_default();
-    let credit = puzzle.credit.as_ref().map(|credit| format!("// credit: {}\n", string(credit)));
-    let name = puzzle.name.as_ref().map(|name| format!("name: {},\n", string(name)));
+    let credit = puzzle.credit().map(|credit| format!("// credit: {}\n", json::string(credit)));
+    let name = puzzle.name().map(|name| format!("name: {},\n", json::string(name)));
     Ok(format!("{}{{{}data: [\n{rows}]}}\n", credit.unwrap_or_default(), name.unwrap_or_default()))
 }
 
 /// The first thing in `level` that the format lacks.
 fn inexpressible(level: &Level) -> Option<&'static str> {
-    let mut goal_cells = level.goal.into_iter().flat_map(cells_of);
+    let mut goal_cells = level.goal.into_iter().flat_map(Block::halves);
     let lacks = [
         (!level.wires.is_empty(), "a switch that works a bridge"),
         (!level.splits.is_empty(), "a split tile"),
@@ -128,7 +127,7 @@ fn spell(level: &Level, cell: usize) -> String {
         Tile::Split => 'S',
     };
     let flag = |block: Option<Block>, flag| {
-        if block.is_some_and(|block| cells_of(block).contains(&cell)) { flag } else { 0 }
+        if block.is_some_and(|block| block.halves().contains(&cell)) { flag } else { 0 }
     };
     format!("{character}{}", flag(Some(level.start), START) + flag(level.goal, GOAL))
 }

@@ -219,6 +219,15 @@ pub(in crate::formats) fn name(value: Option<Value>) -> Result<Option<String>> {
     Ok(name.filter(|name| !name.is_empty()))
 }
 
+/// `text` as a JSON string that stays on one line and holds no control character.
+pub(in crate::formats) fn string(text: &str) -> String {
+    let escape = |c: char| match c {
+        '\u{7F}'..='\u{9F}' | '\u{2028}' | '\u{2029}' => format!("\\u{:04x}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    serde_json::Value::from(text).to_string().chars().map(escape).collect()
+}
+
 fn syntax_fault(entry: &str, error: &json5::Error) -> Fault {
     let place = error.position().and_then(|position| {
         let line = entry.split('\n').nth(position.line)?;

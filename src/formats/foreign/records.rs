@@ -49,7 +49,9 @@ fn recognise_bare(text: &str, sample: &[&str]) -> Result<Option<Reader>> {
         [_, ..] if sample.iter().all(|line| is_code(line)) => ("code", None),
         _ => return Ok(None),
     };
-    if native::read(text).is_ok() {
+    // Short codes are weak evidence, and a goal grid outweighs it.
+    let is_rival = |board: Puzzle| reader.is_some() || board.goal_pictures().is_empty();
+    if reader.is_none() && sample.len() == 1 || native::read(text).is_ok_and(is_rival) {
         fail!(
             sample[0],
             "this could be a puzzle on each line, or the rows of one block board",

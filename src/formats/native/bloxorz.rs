@@ -10,16 +10,16 @@ use crate::puzzles::bloxorz::{
 /// The words that start a line below the grid.
 pub(super) const DIRECTIVES: &[&str] = &["switch", "split", "start", "goal"];
 
-/// The character of each tile. `S` and `G` are floor.
-pub(super) const TILES: [(&str, Tile); 8] = [
-    (".", Tile::Void),
-    ("o", Tile::Floor),
-    ("f", Tile::Fragile),
-    ("s", Tile::SoftSwitch),
-    ("h", Tile::HeavySwitch),
-    ("t", Tile::Split),
-    ("=", Tile::Bridge { present: true }),
-    ("-", Tile::Bridge { present: false }),
+/// Every tile. `S` and `G` are floor.
+const TILES: [Tile; 8] = [
+    Tile::Void,
+    Tile::Floor,
+    Tile::Fragile,
+    Tile::SoftSwitch,
+    Tile::HeavySwitch,
+    Tile::Split,
+    Tile::Bridge { present: true },
+    Tile::Bridge { present: false },
 ];
 
 /// The word for each thing that a switch can do.
@@ -42,7 +42,7 @@ pub(in crate::formats) struct Drawing<'a> {
     start: Option<(Block, &'a str)>,
     goal: Option<(Block, &'a str)>,
     hovering: bool,
-    /// The place of each split's targets.
+    /// Each target of a split, and its place.
     targets: Vec<(usize, &'a str)>,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn is_tile(cell: &str) -> bool {
 
 fn square(cell: &str) -> Option<Square> {
     let (start, goal) = (cell == "S", cell == "G");
-    let drawn = TILES.iter().find(|(text, _)| *text == cell).map(|&(_, tile)| tile);
+    let drawn = TILES.into_iter().find(|tile| cell.chars().eq([tile.symbol()]));
     drawn.or((start || goal).then_some(Tile::Floor)).map(|tile| Square { tile, start, goal })
 }
 
@@ -61,7 +61,7 @@ fn square(cell: &str) -> Option<Square> {
 pub(super) fn draw(grid: Grid) -> Result<Drawing> {
     Drawing::new(&grid.rectangular()?, 1, |cell| {
         let Some(square) = square(cell) else {
-            let (shown, tiles) = (quote(cell), one_of(TILES.map(|(text, _)| text)));
+            let (shown, tiles) = (quote(cell), one_of(TILES.map(|tile| tile.symbol().to_string())));
             fail!(cell, "unknown tile {shown}", "use `S` for the start, `G` for the goal, {tiles}");
         };
         Ok(square)
@@ -257,7 +257,7 @@ impl<'a> Drawing<'a> {
         if let Block::Split(..) = block {
             fail!(at, "the goal's two cells are not neighbours", "only the whole block can win");
         }
-        if cells_of(block).iter().any(|&cell| self.level.tiles[cell] == Tile::Void) {
+        if block.halves().iter().any(|&cell| self.level.tiles[cell] == Tile::Void) {
             fail!(at, "the goal lies over the void", "put it on tiles");
         }
         Ok(Some(block))
@@ -265,10 +265,7 @@ impl<'a> Drawing<'a> {
 
     fn check_splits(&self) -> Result<()> {
         let Level { tiles, wires, splits, .. } = &self.level;
-        let mut stays: Vec<_> = tiles
-            .iter()
-            .map(|t| !matches!(t, Tile::Void | Tile::Bridge { present: false }))
-            .collect();
+        let mut stays: Vec<_> = tiles.iter().map(|tile| tile.is_there()).collect();
         wires.iter().flat_map(|wire| &wire.bridges).for_each(|&bridge| stays[bridge] = false);
         if let Some((_, at)) = self.targets.iter().find(|(cell, _)| !stays[*cell]) {
             fail!(
@@ -303,12 +300,4 @@ fn place<'a>(
         fail!(at, "the level has two {name}s, and this is the second", "keep one {name}");
     }
     Ok(())
-}
-
-/// The cells that a block covers.
-pub(in crate::formats) fn cells_of(block: Block) -> Vec<usize> {
-    match block {
-        Block::Standing(cell) => vec![cell],
-        Block::Lying(first, second) | Block::Split(first, second) => vec![first, second],
-    }
 }

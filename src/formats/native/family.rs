@@ -24,11 +24,10 @@ pub(super) fn infer(header: &Header, outline: &Outline, grid: &Grid) -> Result<K
     if let Some(kind) = header.implied_kind() {
         return Ok(kind);
     }
-    let has_goal_grid = outline.grids.len() > 1;
-    if is_level(outline, grid)? {
-        Ok(Kind::Bloxorz)
-    } else if !has_goal_grid && is_rush(grid)? {
+    if outline.grids.len() == 1 && is_rush(grid)? {
         Ok(Kind::Rush)
+    } else if is_level(outline, grid)? {
+        Ok(Kind::Bloxorz)
     } else {
         Ok(Kind::Blocks)
     }
@@ -84,13 +83,14 @@ fn is_level(outline: &Outline, grid: &Grid) -> Result<bool> {
 /// Whether the grid is surely a Rush Hour board. It is a fault if it only could be one.
 fn is_rush(grid: &Grid) -> Result<bool> {
     let side = grid.height();
-    if !rush::SIDES.contains(&side) || grid.rows().iter().any(|row| row.len() != side) {
+    let is_square = grid.rows().iter().all(|row| row.len() == side);
+    if !is_square || !rush::SIDES.contains(&side) || grid.find(rush::RED_CAR).is_none() {
         return Ok(false);
     }
     let empty_is_o = grid.find(".").is_none() && grid.cells().filter(|&c| c == "o").count() > 1;
     match rush::read(grid) {
         Ok(_) if empty_is_o => Ok(true),
-        // Most of a square is a lot for one piece, so this is a Rush Hour board with a mistake.
+        // So much `o` is no piece: this is a Rush Hour board, and its reader will name the mistake.
         Err(_) => Ok(empty_is_o && grid.cells().filter(|&cell| cell == "o").count() > side),
         Ok(_) => fail!(
             grid.origin(),
@@ -100,11 +100,24 @@ fn is_rush(grid: &Grid) -> Result<bool> {
     }
 }
 
-/// Refuses a board whose labels are all numbers, if they could mean something else than pieces.
-pub(super) fn check_labels(board: &Board, at: &str) -> Result<()> {
-    if !board.pieces.iter().all(|piece| is_number(&piece.label)) {
-        return Ok(());
+/// Refuses a grid that reads as a block board, but may not be meant as this one.
+pub(super) fn check_board(board: &Board, at: &str) -> Result<()> {
+    let covered: usize = board.pieces.iter().map(|piece| piece.cells.len()).sum();
+    if board.goals.is_empty() && covered == board.terrain.len() {
+        fail!(
+            at,
+            "this is no puzzle that statewave knows: as a block board it has no empty cell and no goal",
+            "write `.` for each empty cell, or add a line `kind: blocks` if the board is full",
+        );
     }
+    if board.pieces.iter().all(|piece| is_number(&piece.label)) {
+        check_numbers(board, at)?;
+    }
+    Ok(())
+}
+
+/// Refuses numbers that could be tiles to put in order, or types of piece.
+fn check_numbers(board: &Board, at: &str) -> Result<()> {
     let singles = board.pieces.iter().filter(|piece| piece.cells.len() == 1).count();
     let is_open = board.terrain.iter().all(|&terrain| terrain == Terrain::Floor);
     if board.goals.is_empty() && is_open && singles + 1 == board.terrain.len() && singles > 2 {
@@ -114,16 +127,16 @@ pub(super) fn check_labels(board: &Board, at: &str) -> Result<()> {
             "draw the goal as a second grid, or add `kind: blocks` if the tiles are all alike",
         );
     }
-    // If numbers are types, then only one can stand for single cells. Once it is seen, the
-    // smallest region that could hide two pieces is a pair of dominoes.
-    let smallest_pair = match singles {
+    // Only one type is single cells. Once it is seen, the least region that could hide two pieces
+    // is a pair of dominoes. Two such numbers are labels, unless a region is as large as a floor.
+    let least_doubtful = match singles {
         _ if board.pieces.len() > MAX_TYPES => return Ok(()),
         0 => 2,
         1 => 4,
-        _ => return Ok(()),
+        _ => 5,
     };
     let mut unnamed = board.pieces.iter().filter(|piece| !board.is_named(piece));
-    if let Some(piece) = unnamed.find(|piece| piece.cells.len() >= smallest_pair) {
+    if let Some(piece) = unnamed.find(|piece| piece.cells.len() >= least_doubtful) {
         let label = quote(&piece.label);
         fail!(
             at,

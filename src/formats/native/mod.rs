@@ -19,6 +19,7 @@ pub(super) use write::write;
 use super::fault::{Result, fail};
 use super::foreign::{cells, scala};
 use super::grid::Grid;
+use super::text::{key_value, lines, offset_in};
 use super::untitled;
 use crate::puzzles::{Puzzle, Rules};
 use header::{Header, Kind};
@@ -27,7 +28,15 @@ use outline::Outline;
 /// The version of the format that is written, and the newest that is read.
 const VERSION: u32 = 1;
 
-/// Reads a file that is made of grids.
+/// The text of each puzzle in a file: every `format:` line but the first starts another.
+pub(super) fn entries(text: &str) -> impl Iterator<Item = &str> {
+    let keys = lines(text).filter_map(key_value).map(|(key, _)| key);
+    let starts = keys.filter(|key| key.eq_ignore_ascii_case("format")).skip(1);
+    let ends = starts.map(|key| offset_in(text, key)).chain([text.len()]);
+    ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
+}
+
+/// Reads one puzzle that is drawn in grids.
 pub(super) fn read(text: &str) -> Result<Puzzle> {
     let header = Header::read(text)?;
     let outline = Outline::read(text, header.kind)?;
@@ -49,17 +58,13 @@ pub(super) fn read(text: &str) -> Result<Puzzle> {
         Kind::Blocks => {
             let board = blocks::read(&header, grid, &outline.grids[1..])?;
             if header.kind.is_none() {
-                family::check_labels(&board, outline.grids[0][0])?;
+                family::check_board(&board, outline.grids[0][0])?;
             }
             Rules::Blocks(board)
         }
         Kind::Rush => Rules::Rush(rush::read(&grid.rectangular()?)?),
         Kind::Bloxorz => {
-            let drawing = match () {
-                () if cells::recognises(&grid) => cells::draw(grid)?,
-                () if scala::recognises(&grid) => scala::draw(text, &grid)?,
-                () => bloxorz::draw(grid)?,
-            };
+            let drawing = draw_level(text, grid)?;
             Rules::Bloxorz(drawing.finish(&outline.directives, header.undercut()?)?)
         }
     };
@@ -67,6 +72,17 @@ pub(super) fn read(text: &str) -> Result<Puzzle> {
     let mut puzzle = Puzzle { name, credit: header.text("credit"), metric: None, rules };
     puzzle.metric = header.metric(&puzzle)?;
     Ok(puzzle)
+}
+
+/// Reads the grid of a Bloxorz level in whichever notation it is.
+fn draw_level<'a>(text: &str, grid: Grid<'a>) -> Result<bloxorz::Drawing<'a>> {
+    if cells::recognises(&grid) {
+        cells::draw(grid)
+    } else if scala::recognises(&grid) {
+        scala::draw(text, &grid)
+    } else {
+        bloxorz::draw(grid)
+    }
 }
 
 /// Reads what follows `blocks:`: grids parted by commas, with rows parted by slashes.

@@ -6,7 +6,7 @@ use super::header::Kind;
 use super::title;
 use crate::formats::fault::{Result, fail};
 use crate::formats::grid::too_large;
-use crate::formats::text::{end_of, fields, is_number, key_value, keyword, lines};
+use crate::formats::text::{end_of, fields, is_number, is_separator, key_value, keyword, lines};
 use crate::puzzles::blocks::MAX_CELLS;
 
 /// The most goal grids in a file.
@@ -119,11 +119,16 @@ fn double_spaced_height(grids: &[Lines], gaps: &[usize], kind: Option<Kind>) -> 
         return None;
     }
     let Some(first_wide) = gaps.iter().position(|&gap| gap != narrow) else {
+        let is_rush_row =
+            |row: &str| row.chars().filter(|&c| !is_separator(c)).count() == grids.len();
         let has_one_grid = match kind {
             Some(kind) => kind != Kind::Blocks,
-            None => grids.len() > 2 && grids.iter().all(|grid| is_all_tiles(grid[0])),
+            None => {
+                grids.iter().all(|grid| is_all_tiles(grid[0]))
+                    || grids.iter().all(|grid| is_rush_row(grid[0]) && !grid[0].contains('.'))
+            }
         };
-        return has_one_grid.then_some(grids.len());
+        return (has_one_grid && grids.len() > 2).then_some(grids.len());
     };
     let height = first_wide + 1;
     let regular = gaps.iter().zip(1..).all(|(&gap, row)| (gap > narrow) == (row % height == 0));

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::blocks::STAND_INS;
 use crate::formats::builder::Builder;
 use crate::formats::fault::{Result, fail, quote};
 use crate::formats::grid::{Grid, Region};
@@ -11,7 +12,7 @@ use crate::puzzles::blocks::{Board, Lock, Piece, Target, Terrain, Wanted};
 pub(in crate::formats) const SIDES: RangeInclusive<usize> = 4..=7;
 
 /// The label of the car that must reach the right edge.
-const RED_CAR: &str = "A";
+pub(super) const RED_CAR: &str = "A";
 
 /// Reads a board from a rectangular grid.
 pub(in crate::formats) fn read(grid: &Grid) -> Result<Board> {
@@ -21,7 +22,9 @@ pub(in crate::formats) fn read(grid: &Grid) -> Result<Board> {
     for (cell, _) in grid.cells().enumerate().filter(|(_, text)| is_wall(text)) {
         *builder.terrain(cell) = Terrain::Wall;
     }
-    let cars = grid.regions(|cell| is_wall(cell) || matches!(cell, "." | "o" | "0" | "_"))?;
+    let usual = [".", "o"];
+    let empty = if grid.cells().any(|cell| usual.contains(&cell)) { usual } else { STAND_INS };
+    let cars = grid.regions(|cell| is_wall(cell) || empty.contains(&cell))?;
     let Some(red) = cars.iter().find(|car| car.label == RED_CAR) else {
         fail!(grid.origin(), "the board has no red car", "label the car that must get out `A`");
     };

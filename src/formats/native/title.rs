@@ -9,6 +9,7 @@ use super::header::Kind;
 use super::outline::Lines;
 use crate::formats::fault::{Result, fail, quote};
 use crate::formats::grid::{Grid, is_parted};
+use crate::formats::label::is_mark;
 use crate::formats::text::{fields, is_separator};
 
 /// The most bytes in a title.
@@ -22,11 +23,16 @@ pub(super) fn take<'a>(grids: &mut Vec<Lines<'a>>, kind: Option<Kind>) -> Result
         [first, later @ ..] if first.len() > 1 => {
             (first[0], &first[1..], heads_grid(first, later.first(), kind)?)
         }
-        [first, next, ..] => (first[0], &next[..], next.len() == 1 && width(first) == width(next)),
+        [first, next, ..] => {
+            let is_alike = width(first) == width(next) && is_parted(first) == is_parted(next);
+            (first[0], &next[..], next.len() == 1 && is_alike)
+        }
         _ => return Ok(None),
     };
     let plain = undecorated(line);
-    let candidate = if is_parted(below) { line } else { plain };
+    // Above a grid with spaces, a lone `#` or `-` could be a cell.
+    let starts_as_row = is_parted(below) && fields(line).next().is_some_and(is_mark);
+    let candidate = if starts_as_row { line } else { plain };
     if fits || line.len() > MAX_BYTES || !has_word(candidate) || resembles_row(candidate, below[0])
     {
         return Ok(None);
@@ -36,7 +42,7 @@ pub(super) fn take<'a>(grids: &mut Vec<Lines<'a>>, kind: Option<Kind>) -> Result
     Ok(Some(plain))
 }
 
-/// Whether the first of `lines` is needed as a row, or fits as one. `goal` is the next grid.
+/// Whether the first of `lines` is needed as a row, or all but fits as one. `goal` is the next grid.
 fn heads_grid(lines: &[&str], goal: Option<&Lines>, kind: Option<Kind>) -> Result<bool> {
     if let Some(goal) = goal {
         return Ok(goal.len() != lines.len() - 1);
@@ -44,13 +50,19 @@ fn heads_grid(lines: &[&str], goal: Option<&Lines>, kind: Option<Kind>) -> Resul
     let is_level = matches!(kind, None | Some(Kind::Bloxorz))
         && lines[1..].iter().all(|line| is_all_tiles(line))
         && lines[1..].iter().any(|line| line.contains('S'));
-    if is_level || width(lines).is_none() {
+    if is_level {
         return Ok(false);
     }
     let line = lines[0];
     let is_capitalised = line.starts_with(char::is_uppercase)
         && line.len() > 3
         && line.chars().skip(1).all(char::is_lowercase);
+    if width(lines).is_none() {
+        let is_one_off = line.len().abs_diff(lines[1].len()) <= 1;
+        return Ok(is_one_off
+            && !is_capitalised
+            && line.chars().all(|c| c.is_ascii_alphanumeric()));
+    }
     if kind.is_none() && is_capitalised && has_word(line) && !resembles_row(line, lines[1]) {
         let shown = quote(line);
         fail!(

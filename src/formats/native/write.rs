@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::VERSION;
 use super::blocks::{LOCKS, STAND_INS};
-use super::bloxorz::{ACTIONS, TILES, cells_of};
+use super::bloxorz::ACTIONS;
+use crate::formats::foreign::json;
 use crate::formats::grid::first_stray;
 use crate::formats::text::is_separator;
 use crate::puzzles::blocks::{Board, Terrain, Wanted};
-use crate::puzzles::bloxorz::{Block, Level, Tile, Undercut};
+use crate::puzzles::bloxorz::{Action, Block, Level, Tile, Undercut};
 use crate::puzzles::{Puzzle, Rules};
 use crate::space::Picture;
 
@@ -40,7 +41,7 @@ pub(in crate::formats) fn write(puzzle: &Puzzle) -> String {
     page.key("metric", puzzle.metric);
     match &puzzle.rules {
         Rules::Blocks(board) => write_blocks(board, &mut page),
-        Rules::Rush(board) => page.paragraph(grid(&board.picture(), "x")),
+        Rules::Rush(board) => write_grids(&[board.picture()], "x", &mut page),
         Rules::Bloxorz(level) => write_level(level, &mut page),
     }
     let paragraphs: Vec<_> = page.0.iter().map(|lines| lines.join("\n") + "\n").collect();
@@ -53,7 +54,7 @@ fn free_text(text: &str) -> String {
         && !text.starts_with(|c: char| c == '"' || c.is_whitespace())
         && !text.ends_with(is_separator)
         && !text.contains(char::is_control);
-    if is_plain { text.to_owned() } else { serde_json::Value::from(text).to_string() }
+    if is_plain { text.to_owned() } else { json::string(text) }
 }
 
 fn write_blocks(board: &Board, page: &mut Page) {
@@ -83,27 +84,30 @@ fn write_blocks(board: &Board, page: &mut Page) {
     }));
     page.key("groups", groups.iter().map(|(label, group)| field(&format!("{label}={group}"))));
 
-    for picture in [board.picture()].into_iter().chain(board.goal_pictures()) {
-        page.paragraph(grid(&picture, "#"));
-    }
+    write_grids(&[vec![board.picture()], board.goal_pictures()].concat(), "#", page);
 }
 
-/// The rows of a block board: tight if each cell is one plain character, else in columns.
-fn grid(picture: &Picture, wall: &str) -> Vec<String> {
-    let is_tight = picture.rows.iter().flatten().all(|c| c.text.len() == 1 && is_plain(&c.text));
+/// Writes the grids of a block board alike: tight if each cell is one plain character, and
+/// otherwise in columns.
+fn write_grids(pictures: &[Picture], wall: &str, page: &mut Page) {
+    let rows = pictures.iter().flat_map(|picture| &picture.rows);
+    let texts = rows.clone().flatten().map(|cell| cell.text.as_str());
+    let is_tight = texts.clone().all(|text| text.len() == 1 && is_plain(text));
     // A lone column has no spaces to show that its cells are whole labels, so quotes do.
-    let is_lone_column = !is_tight && picture.rows.iter().all(|row| row.len() == 1);
+    let is_lone_column = !is_tight && rows.clone().all(|row| row.len() == 1);
     let spell = |text: &str| {
         let text = if text == "#" { wall } else { text };
         if is_lone_column { format!("\"{text}\"") } else { field(text) }
     };
-    let widths = picture.rows.iter().flatten().map(|cell| spell(&cell.text).chars().count());
-    let width = widths.max().unwrap_or(0) + usize::from(!is_tight);
-    let lines = picture.rows.iter().map(|row| {
-        let line: String = row.iter().map(|cell| format!("{:width$}", spell(&cell.text))).collect();
-        line.trim_end().to_owned()
-    });
-    lines.collect()
+    let widest = texts.map(|text| spell(text).chars().count()).max().unwrap_or(0);
+    let width = widest + usize::from(!is_tight);
+    for picture in pictures {
+        let lines = picture.rows.iter().map(|row| {
+            let cells = row.iter().map(|cell| format!("{:width$}", spell(&cell.text)));
+            cells.collect::<String>().trim_end().to_owned()
+        });
+        page.paragraph(lines.collect());
+    }
 }
 
 /// Whether a label can be taken for neither a comment, a key nor a quotation.
@@ -125,34 +129,34 @@ fn write_level(level: &Level, page: &mut Page) {
     let points = |cells: &[usize]| {
         cells.iter().map(|&cell| point(cell, level.columns)).collect::<Vec<_>>().join(" ")
     };
-    let mut cells: Vec<_> = level.tiles.iter().map(|tile| spelling(&TILES, tile)).collect();
+    let mut cells: Vec<_> = level.tiles.iter().map(|tile| tile.symbol()).collect();
     let mut lines = Vec::new();
 
     // A letter in the grid can stand only for a standing block on plain floor.
     let mut mark = |block, letter| match block {
-        Block::Standing(cell) if cells[cell] == spelling(&TILES, &Tile::Floor) => {
+        Block::Standing(cell) if cells[cell] == Tile::Floor.symbol() => {
             cells[cell] = letter;
             None
         }
-        _ => Some(points(&cells_of(block))),
+        Block::Standing(cell) => Some(points(&[cell])),
+        _ => Some(points(&block.halves())),
     };
-    let goal = level.goal.and_then(|goal| mark(goal, "G"));
+    let goal = level.goal.and_then(|goal| mark(goal, 'G'));
     let hovering = if level.supports(level.start) { "" } else { " hovering" };
-    lines.extend(mark(level.start, "S").map(|place| format!("start {place}{hovering}")));
+    lines.extend(mark(level.start, 'S').map(|place| format!("start {place}{hovering}")));
     lines.extend(goal.map(|place| format!("goal {place}")));
 
     for wire in &level.wires {
-        let (switch, action) = (points(&[wire.switch]), spelling(&ACTIONS, &wire.action));
+        let (switch, action) = (points(&[wire.switch]), action_word(wire.action));
         lines.push(format!("switch {switch} {action} {}", points(&wire.bridges)));
     }
     for split in &level.splits {
         lines.push(format!("split {} -> {}", points(&[split.tile]), points(&split.targets)));
     }
-    page.paragraph(cells.chunks(level.columns).map(<[_]>::concat).collect());
+    page.paragraph(cells.chunks(level.columns).map(String::from_iter).collect());
     page.paragraph(lines);
 }
 
-/// The text for `value` in a table that lists every value.
-fn spelling<T: PartialEq>(table: &[(&'static str, T)], value: &T) -> &'static str {
-    table.iter().find(|(_, listed)| listed == value).map_or("", |(text, _)| text)
+fn action_word(action: Action) -> &'static str {
+    ACTIONS.iter().find(|(_, listed)| *listed == action).map_or("", |(word, _)| word)
 }
