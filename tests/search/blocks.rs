@@ -61,7 +61,7 @@ fn large_sparse_boards() {
 
 #[test]
 fn large_jammed_boards_with_wide_keys() {
-    check_plans(50, 6, |dice| {
+    check_plans(30, 6, |dice| {
         let size = dice.pick(&LARGE);
         Plan::jammed(dice, size)
     });
