@@ -115,19 +115,35 @@ impl Game {
     /// Where an arrow key leads from `turn`, which is not won.
     pub fn play(&self, turn: Turn, direction: Direction) -> Outcome {
         let Turn { state, active } = turn;
-        match self.posture(state.pair) {
-            Posture::Split => {
-                self.step([active, state.pair.other(active)], state.bridges, direction)
+        if self.posture(state.pair) != Posture::Split {
+            return self.roll(state, direction);
+        }
+        self.land([self.ground.next(active, direction), state.pair.other(active)], state.bridges)
+    }
+
+    /// Where each of [`Direction::ALL`] leads the first of two cubes.
+    #[inline(always)]
+    pub fn steps(&self, cubes: [Spot; 2], bridges: Bridges, mut visit: impl FnMut(Outcome)) {
+        let [mover, waiting] = cubes;
+        let (square, void) = (&self.ground[mover], self.ground.void());
+        if square.is_calm {
+            for landing in square.neighbours {
+                visit(Outcome {
+                    turn: Turn::new([landing, waiting], bridges),
+                    falls: landing == void,
+                });
             }
-            _ => self.roll(state, direction),
+        } else {
+            for landing in square.neighbours {
+                visit(self.land([landing, waiting], bridges));
+            }
         }
     }
 
-    /// Moves the first of two cubes by one cell.
+    /// What follows when the first of two cubes has just stepped to where it is.
     #[inline(always)]
-    pub fn step(&self, cubes: [Spot; 2], before: Bridges, direction: Direction) -> Outcome {
-        let [mover, waiting] = cubes;
-        let landing = self.ground.next(mover, direction);
+    pub fn land(&self, cubes: [Spot; 2], before: Bridges) -> Outcome {
+        let [landing, waiting] = cubes;
         let square = &self.ground[landing];
         let after = square.touch.apply(before);
         let falls = !square.is_there(before) | self.is_undercut(waiting, before, after);

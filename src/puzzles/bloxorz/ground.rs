@@ -28,7 +28,10 @@ pub(super) type Bridges = u64;
 /// What one cell does.
 #[derive(Clone)]
 pub(super) struct Square {
-    neighbours: [Spot; 4],
+    /// In the order of [`Direction::ALL`].
+    pub neighbours: [Spot; 4],
+    /// Whether each neighbour is the void or, to a cube, plain floor.
+    pub is_calm: bool,
     /// The bit of its group, if it is a bridge that can change.
     pub group: Bridges,
     /// It is there when `bridges & group` has this value. For the void that is never.
@@ -84,6 +87,7 @@ impl Ground {
             ground.square_mut(split.tile).standing = standing;
         }
         ground.wire(level);
+        ground.mark_calm(level);
         ground
     }
 
@@ -118,6 +122,18 @@ impl Ground {
             }
         }
         self.groups = groups;
+    }
+
+    fn mark_calm(&mut self, level: &Level) {
+        for index in 0..self.cells.len() {
+            let is_floor = |spot| {
+                let tile = level.tiles[self.cell(spot)];
+                tile.is_there() && tile != Tile::SoftSwitch && self[spot].group == 0
+            };
+            let mut neighbours = self.squares[index].neighbours.into_iter();
+            self.squares[index].is_calm =
+                neighbours.all(|next| next == self.void() || is_floor(next));
+        }
     }
 
     fn square_mut(&mut self, cell: usize) -> &mut Square {
@@ -183,6 +199,7 @@ impl Square {
     fn new(tile: Tile, neighbours: [Spot; 4]) -> Self {
         Self {
             neighbours,
+            is_calm: false,
             group: 0,
             there_if: Bridges::from(!tile.is_there()),
             touch: Effect::NONE,

@@ -62,13 +62,12 @@ impl Rewind {
 fn undo_step(game: &Game, state: State, cubes: [Spot; 2], found: &mut impl FnMut(State)) {
     let [landing, waiting] = cubes;
     for bridges in preimages(game.ground[landing].touch, state.bridges) {
-        for direction in Direction::ALL {
-            let origin = game.ground.next(landing, direction.opposite());
+        if !game.land(cubes, bridges).leads_to(state) {
+            continue;
+        }
+        for origin in game.ground[landing].neighbours {
             let pair = Pair::new(origin, waiting);
-            if origin != game.ground.void()
-                && game.posture(pair) == Posture::Split
-                && game.step([origin, waiting], bridges, direction).leads_to(state)
-            {
+            if origin != game.ground.void() && game.posture(pair) == Posture::Split {
                 found(State { pair, bridges });
             }
         }

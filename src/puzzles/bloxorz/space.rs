@@ -63,22 +63,21 @@ impl<K: Key> Bloxorz<K> {
         Self { level: level.clone(), game, packing, rewind, key: PhantomData }
     }
 
-    /// Writes the distinct successors of `key` to `buffer`, in the order of moves.
+    /// Writes the distinct successors of `key` to `buffer`, in the order of moves, and counts them.
     #[inline(always)]
-    fn moves<'a>(&self, key: K, buffer: &'a mut [K; MAX_MOVES]) -> &'a [K] {
+    fn moves(&self, key: K, buffer: &mut [K; MAX_MOVES]) -> usize {
         let (game, packing) = (&self.game, self.packing);
         let state = packing.unpack(key);
         let Pair { first, second } = state.pair;
         let mut count = 0;
         if game.posture(state.pair) == Posture::Split {
-            // Nearly every state of a large level is split, so this path has no branches.
-            for cubes in [[first, second], [second, first]] {
-                for direction in Direction::ALL {
-                    let Outcome { turn, falls } = game.step(cubes, state.bridges, direction);
-                    buffer[count % MAX_MOVES] = packing.pack(turn.state);
-                    count += usize::from(!falls);
-                }
-            }
+            // Nearly every state of a large level is split, so falls are dropped without a branch.
+            let mut keep = |Outcome { turn, falls }| {
+                buffer[count % MAX_MOVES] = packing.pack(turn.state);
+                count += usize::from(!falls);
+            };
+            game.steps([first, second], state.bridges, &mut keep);
+            game.steps([second, first], state.bridges, &mut keep);
         } else if !game.is_won(state.pair) {
             for direction in Direction::ALL {
                 let Outcome { turn, falls } = game.roll(state, direction);
@@ -87,7 +86,7 @@ impl<K: Key> Bloxorz<K> {
                 count += usize::from(!falls && !buffer[..count].contains(&buffer[count]));
             }
         }
-        &buffer[..count]
+        count
     }
 
     /// The same level, started from `turn`.
@@ -114,7 +113,9 @@ impl<K: Key> Space for Bloxorz<K> {
     }
 
     fn successors(&self, state: K, out: &mut Vec<K>) {
-        out.extend_from_slice(self.moves(state, &mut [K::ZERO; MAX_MOVES]));
+        let mut buffer = [K::ZERO; MAX_MOVES];
+        let count = self.moves(state, &mut buffer);
+        out.extend_from_slice(&buffer[..count]);
     }
 
     #[inline]
@@ -127,10 +128,17 @@ impl<K: Key> Space for Bloxorz<K> {
     }
 
     fn expand(&self, states: &[K], batch: &mut Batch<K>) {
-        let mut buffer = [K::ZERO; MAX_MOVES];
-        for &state in states {
-            batch.push_distinct(self.moves(state, &mut buffer));
-        }
+        // Successors are written in place, which saves a call to `memcpy` for each state.
+        let Batch { successors, degrees, .. } = batch;
+        let mut end = successors.len();
+        successors.resize(end + MAX_MOVES * states.len(), K::ZERO);
+        degrees.extend(states.iter().map(|&state| {
+            let room = successors[end..].first_chunk_mut().expect("there is room for every move");
+            let count = self.moves(state, room);
+            end += count;
+            count as u32
+        }));
+        successors.truncate(end);
     }
 
     fn find_goals(&self, states: &[K], goals: &mut Vec<K>) {
