@@ -158,7 +158,7 @@ impl Command<'_> {
         }
         match &self.flags.work_dir {
             Some(directory) if !limits.is_empty() => failure::note(&format!(
-                "this run is resumable: the same command goes on from the checkpoint in {}",
+                "this run is resumable: run it again, with any limits, to go on from {}",
                 directory.display()
             )),
             None if limits.contains(&Limit::Memory) => failure::note(&format!(

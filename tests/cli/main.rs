@@ -1,1 +1,11 @@
 //! Runs the `statewave` binary as its users do.
+
+mod bad_input;
+mod files;
+mod harness;
+mod limits;
+mod lists;
+mod searches;
+mod signals;
+mod terminal;
+mod tools;

@@ -1,0 +1,59 @@
+//! Depth, time and memory: exit 3, with the layers that are complete.
+
+use serde_json::json;
+
+use crate::harness::{Sandbox, assert_fields, counts, run};
+
+#[test]
+fn a_depth_limit_keeps_the_first_layers() {
+    let whole = counts(&run("enumerate klotski --json").exits(0).json()["layers"]);
+    let result = run("enumerate klotski --max-depth 5 --json").exits(3).json();
+    assert_fields(&result, json!({"complete": false, "stopped_by": "depth", "radius": null}));
+    assert_fields(&result, json!({"layers": whole[..6], "states": whole[..6].iter().sum::<u64>()}));
+    run("enumerate klotski --max-depth 5").exits(3).prints("stopped at the depth limit");
+
+    let result = run("hardest klotski --max-depth 5 --json").exits(3).json();
+    assert_fields(&result, json!({"distance": null, "dead": null, "positions": null}));
+}
+
+#[test]
+fn a_depth_limit_bounds_the_whole_solution() {
+    let result = run("solve klotski --max-depth 80 --json").exits(3).json();
+    assert_fields(&result, json!({"solvable": null, "length": null, "lower_bound": 81}));
+    run("solve klotski --max-depth 80").exits(3).prints("at least 81 moves");
+    run("solve klotski --max-depth 81").exits(0).prints("solved in 81 moves");
+}
+
+#[test]
+fn a_time_limit_stops_every_search() {
+    for (command, seconds) in [("enumerate", 0.2), ("solve", 0.2), ("hardest", 0.0)] {
+        let result = run(&format!("{command} climb-24 --time-limit {seconds} --json")).exits(3);
+        assert_fields(&result.json(), json!({"complete": false, "stopped_by": "time"}));
+    }
+}
+
+#[test]
+fn a_search_stops_under_the_cap_and_suggests_a_work_directory() {
+    let outcome = run("enumerate climb-24 --memory 64MiB --threads 2 --json");
+    let result = outcome.exits(3).says("--work-dir").json();
+    assert_eq!(result["stopped_by"], "memory");
+    let peak = result["peak_memory_bytes"].as_u64().unwrap();
+    assert!((16 << 20..=64 << 20).contains(&peak), "{peak}");
+}
+
+#[test]
+fn a_cap_that_is_too_small_names_one_that_does() {
+    let refusal = run("solve simplicity --memory 1MiB").exits(2).stderr;
+    let least = refusal.split("--memory ").nth(1).unwrap().split("MiB").next().unwrap();
+    let least: u64 = least.parse().unwrap();
+    let result = run(&format!("solve simplicity --memory {least}MiB --json")).exits(0).json();
+    assert!(result["peak_memory_bytes"].as_u64().unwrap() <= least << 20, "{result}");
+    run(&format!("solve simplicity --memory {}MiB", least - 3)).exits(2).says("too little");
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "only Linux enforces this limit")]
+fn the_default_cap_fits_a_limit_on_the_address_space() {
+    let script = "ulimit -v 150000; \"$0\" enumerate climb-24 --threads 2 --json";
+    assert_eq!(Sandbox::new().shell(script).exits(3).json()["stopped_by"], "memory");
+}

@@ -1,0 +1,100 @@
+//! Several puzzles in one input.
+
+use serde_json::json;
+
+use crate::harness::{Sandbox, assert_fields, pipe, run, rush_list};
+
+/// A Rush Hour board with 541,934 states.
+const LARGE_RUSH: &str = "15 BBoCoooDoCEEoDAAFGHoIIFGHoJKKoLLJooo 541934\n";
+
+#[test]
+fn all_bloxorz_levels_come_in_order() {
+    for threads in [1, 2, 64] {
+        let results = run(&format!("solve bloxorz:all --json --threads {threads}")).exits(0);
+        let field = |name: &str| -> Vec<u64> {
+            results.json_lines().iter().map(|result| result[name].as_u64().unwrap()).collect()
+        };
+        assert_eq!(field("index"), Vec::from_iter(1..=33));
+        assert_eq!(field("length").iter().sum::<u64>(), 1999);
+    }
+}
+
+#[test]
+fn text_gives_each_solution_one_line() {
+    let output = run("solve bloxorz:all").exits(0).stdout;
+    assert_eq!(output.lines().count(), 33);
+    let second = output.lines().nth(1).unwrap();
+    assert!(second.starts_with("2. ") && second.contains("solved in 17 moves: "), "{second}");
+}
+
+#[test]
+fn only_picks_one() {
+    let result = run("solve bloxorz:all --only 4 --json").exits(0).json();
+    assert_fields(&result, json!({"index": 4, "length": 28}));
+    let picked = run("convert bloxorz:all --only 4").exits(0).stdout;
+    assert_eq!(picked, run("convert bloxorz:4").exits(0).stdout);
+}
+
+#[test]
+fn a_bad_line_loses_no_other() {
+    let mut lines = rush_list(500);
+    lines[200] = "02 oooooooooooBAAoooBooooooooooooooooo 23\n".to_owned();
+    let sandbox = Sandbox::new().with("list", lines.concat());
+    let outcome = sandbox.run("solve list --json --threads 4");
+    let results = outcome.exits(2).says("puzzle 201").says("list:201:").json_lines();
+    assert_eq!(results.len(), 500);
+    for (index, result) in (1..).zip(&results) {
+        assert_eq!(result["index"], index);
+        if index == 201 {
+            assert_eq!(result["error"]["line"], 201);
+            assert!(result["error"]["message"].is_string() && result["error"]["column"].is_u64());
+        } else {
+            assert_eq!(result["length"], [2, 8][index % 2]);
+        }
+    }
+    assert_eq!(sandbox.run("solve list").exits(2).stdout.lines().count(), 499);
+    sandbox.run("show list").exits(2).prints("\n500. ");
+}
+
+#[test]
+fn the_exit_code_is_the_highest() {
+    let levels =
+        "[{data: ['N4 N0 N1']}, {data: ['N4 N0 N0 N1']}, {data: ['N4 N0 N0 N0 N0 N0 N1']}]";
+    pipe(levels, "solve -").exits(1).prints("no solution");
+    pipe(levels, "solve - --max-depth 3").exits(3).prints("no solution").prints("solved in 2");
+}
+
+#[test]
+fn threads_go_across_a_long_list_and_into_a_short_one() {
+    for (count, threads) in [(2, 2), (40, 1)] {
+        let results = pipe(rush_list(count).concat(), "solve - --threads 2 --json").exits(0);
+        assert_eq!(results.json_lines()[0]["threads"], threads);
+    }
+}
+
+#[test]
+fn a_puzzle_too_large_for_its_share_runs_again_alone() {
+    let mut lines = rush_list(16);
+    lines[5] = LARGE_RUSH.to_owned();
+    let outcome = pipe(lines.concat(), "hardest - --threads 4 --memory 48MiB --json");
+    let results = outcome.exits(0).json_lines();
+    assert_fields(&results[5], json!({"states": 541_934, "distance": 15, "threads": 4}));
+    assert!(results.iter().all(|result| result["peak_memory_bytes"].as_u64().unwrap() <= 48 << 20));
+}
+
+#[test]
+fn the_time_limit_covers_the_whole_list() {
+    let outcome = pipe(LARGE_RUSH.repeat(20_000), "enumerate - --time-limit 0.2 --json");
+    let results = outcome.exits(3).says("of 20,000 puzzles").json_lines();
+    assert!((1..20_000).contains(&results.len()));
+}
+
+#[test]
+fn each_puzzle_has_a_work_directory_named_by_its_index() {
+    let sandbox = Sandbox::new().with("list", rush_list(3).concat());
+    let made = || ["work/1", "work/2", "work/3"].map(|name| sandbox.path(name).is_dir());
+    sandbox.run("solve list --work-dir work --only 2").exits(0);
+    assert_eq!(made(), [false, true, false]);
+    sandbox.run("solve list --work-dir work").exits(0);
+    assert_eq!(made(), [true; 3]);
+}
