@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::status::Status;
 use crate::formats::{self, Location};
@@ -114,15 +114,19 @@ pub fn note(message: &str) {
     tell(Group::with_title(Level::NOTE.primary_title(printable(message))));
 }
 
-/// The offending line, with a mark under the offending character.
-fn snippet(place: &Place) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+/// The place, and its line with a mark under the offending character if the line can be shown.
+fn snippet(place: &Place) -> Element<'_> {
     let Location { line, column, text } = &place.location;
+    let path = printable(&place.origin);
+    if text.is_empty() {
+        return Origin::path(path).line(*line).char_column(*column).into();
+    }
     let mut source = printable(text);
     // What is missing from a line is marked past its end.
     source += &" ".repeat(column.max(&1).saturating_sub(source.chars().count()));
     let (start, marked) = source.char_indices().nth(column.saturating_sub(1)).unwrap_or_default();
     let mark = AnnotationKind::Primary.span(start..start + marked.len_utf8());
-    Snippet::source(source).path(printable(&place.origin)).line_start(*line).annotation(mark)
+    Snippet::source(source).path(path).line_start(*line).annotation(mark).into()
 }
 
 fn tell(group: Group) {
