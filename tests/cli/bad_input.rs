@@ -55,7 +55,7 @@ fn bad_arguments_name_their_cause() {
         ("solve klotski --json --csv -", "standard output"),
         ("verify - -", "standard input"),
         ("verify klotski missing", "cannot read missing"),
-        ("convert klotski --to cells", "Bloxorz"),
+        ("convert klotski --to cells", "cannot express"),
         ("convert bloxorz:all -o levels", "--only"),
         ("show bloxorz:all --svg levels", "--only"),
     ] {

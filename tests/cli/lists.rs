@@ -74,12 +74,21 @@ fn threads_go_across_a_long_list_and_into_a_short_one() {
 
 #[test]
 fn a_puzzle_too_large_for_its_share_runs_again_alone() {
-    let mut lines = rush_list(16);
-    lines[5] = LARGE_RUSH.to_owned();
-    let outcome = pipe(lines.concat(), "hardest - --threads 4 --memory 48MiB --json");
-    let results = outcome.exits(0).json_lines();
-    assert_fields(&results[5], json!({"states": 541_934, "distance": 15, "threads": 4}));
-    assert!(results.iter().all(|result| result["peak_memory_bytes"].as_u64().unwrap() <= 48 << 20));
+    let game = |pieces: usize| {
+        let block = |row| json!({"shape": [1, 1 + row % 3], "position": [row, 0]});
+        let blocks: Vec<_> = (0..pieces).map(block).collect();
+        json!({"blocks": blocks, "boardSize": [8, 8], "escapePoint": [7, 7], "singleMove": true})
+    };
+    let mut games = vec![game(1); 16];
+    games[5] = game(8);
+    let outcome = pipe(json!(games).to_string(), "enumerate - --threads 4 --memory 64MiB --json");
+    let results = outcome.exits(3).json_lines();
+    assert_fields(&results[15], json!({"states": 64, "threads": 1}));
+    assert_fields(&results[5], json!({"stopped_by": "memory", "threads": 4}));
+    // It had more than a quarter of the memory, and the cap still held.
+    let peaks = results.iter().map(|result| result["peak_memory_bytes"].as_u64().unwrap());
+    let peak = peaks.max().unwrap();
+    assert!((32 << 20..=64 << 20).contains(&peak), "{peak}");
 }
 
 #[test]

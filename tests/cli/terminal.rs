@@ -6,7 +6,7 @@ use std::process::{Child, Command};
 
 use nix::pty::{Winsize, openpty};
 
-use crate::harness::{Sandbox, pipe, run};
+use crate::harness::{CORRIDOR, Sandbox, pipe, run};
 
 /// Sets the window's title and rings the bell, then starts a command in its one-character form.
 const HOSTILE: &str = "\x1b]0;x\x07\u{9b}";
@@ -78,10 +78,14 @@ fn quiet_shows_no_progress() {
 
 #[test]
 fn control_characters_of_the_user_are_never_shown_raw() {
+    let quoted = serde_json::to_string(HOSTILE).unwrap().replace('\u{9b}', "\\u009b");
+    let named = format!("kind: blocks\nname: {quoted}\ncredit: {quoted}\n\nA.\n\n.A\n");
     let sandbox = Sandbox::new()
-        .with("good", format!("kind: blocks\nname: {HOSTILE}\ncredit: {HOSTILE}\n\nA.\n\n.A\n"))
+        .with("good", named)
+        .with(HOSTILE, CORRIDOR)
         .with("bad", format!("kind: {HOSTILE}\n\nA.\n"))
-        .with("moves", HOSTILE);
+        .with("moves", "A:R");
+    assert_eq!(sandbox.run("solve good --json").exits(0).json()["puzzle"], HOSTILE);
     for arguments in [
         "show good",
         "convert good",
@@ -89,7 +93,8 @@ fn control_characters_of_the_user_are_never_shown_raw() {
         "hardest good -q --json",
         "verify good moves",
         "solve bad",
-        &format!("solve {HOSTILE}"),
+        &format!("show {HOSTILE}"),
+        &format!("solve missing{HOSTILE}"),
         &format!("solve good --metric {HOSTILE}"),
     ] {
         let mut command = sandbox.command(arguments);

@@ -46,7 +46,7 @@ fn show_draws_the_start_beside_the_goal() {
 
 #[test]
 fn svg_holds_users_text_as_text() {
-    let sandbox = Sandbox::new().with("puzzle", "kind: blocks\nname: <b> & \x07co\n\n<&.\n");
+    let sandbox = Sandbox::new().with("puzzle", "kind: blocks\nname: \"<b> & \\u0007co\"\n\n<&.\n");
     sandbox.run("show puzzle --svg board.svg").exits(0);
     let svg = sandbox.read("board.svg");
     assert!(svg.starts_with("<svg xmlns=") && svg.ends_with("</svg>\n"), "{svg}");
