@@ -3,6 +3,11 @@
 use super::fault::{Fault, Source};
 use super::{Error, MAX_FILE_BYTES};
 
+/// What may end a key.
+pub(super) const COLONS: [char; 2] = [':', '：'];
+/// The most characters in a key.
+const MAX_KEY: usize = 64;
+
 /// Decodes a text file as people save it: UTF-8 or UTF-16, any line ends, a byte-order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Result<String, Error> {
     if bytes.len() > MAX_FILE_BYTES {
@@ -101,12 +106,19 @@ pub(super) fn unquote(field: &str) -> Option<&str> {
 
 /// The key and the value of a `key: value` line.
 pub(super) fn key_value(line: &str) -> Option<(&str, &str)> {
-    let (key, value) = line.split_once([':', '：'])?;
-    let key = key.trim_end();
-    let is_word = key.len() > 1
-        && key.starts_with(|c: char| c.is_ascii_alphabetic())
-        && key.chars().all(|c| c.is_ascii_alphabetic() || c == '-' || c == '_');
+    let is_in_key = |c: char| c.is_ascii_alphabetic() || c == '-' || c == '_';
+    let (length, _) = line.char_indices().take(MAX_KEY + 1).find(|&(_, c)| !is_in_key(c))?;
+    let (key, rest) = line.split_at(length);
+    let value = rest.trim_start().strip_prefix(COLONS)?;
+    let is_word = key.len() > 1 && key.starts_with(char::is_alphabetic);
     is_word.then(|| (key, value.trim_start()))
+}
+
+/// The keys and values of all such lines. What follows the last colon is not gone through.
+pub(super) fn key_values(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let last = COLONS.iter().filter_map(|&colon| text.rfind(colon)).max().unwrap_or(0);
+    let end = text[last..].find('\n').map_or(text.len(), |rest| last + rest);
+    lines(&text[..end]).filter_map(key_value)
 }
 
 /// The one of `known` that `word` spells in any letter case.

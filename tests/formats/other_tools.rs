@@ -95,6 +95,12 @@ fn jeantimex_games_with_locks_and_with_defaults() {
 }
 
 #[test]
+fn jeantimex_numbers_may_have_a_point() {
+    let game = "{blocks: [{shape: [2.0, 2], position: [0, 1.0], directions: [0.0, 2]}]}";
+    assert_eq!(puzzle(game), puzzle(&game.replace(".0", "")));
+}
+
+#[test]
 fn jimslide_types_of_one_shape_stay_distinct() {
     let board = puzzle(include_str!("fixtures/jimslide.cfg"));
     let expected = "format: 1\nkind: blocks\nfixed: c\ngroups: A=1 B=1 a=1 b=2 c=3 p=1\n\n\

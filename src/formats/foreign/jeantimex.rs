@@ -46,7 +46,7 @@ pub(in crate::formats) fn read(game: Value) -> Result<Puzzle> {
 
 /// Reads `[rows, columns]` or `[row, column]`. Neither is negative.
 fn pair(value: Value) -> Result<Point> {
-    let number = |item: Value| item.decode::<u32>("a whole number from 0").map(|n| n as isize);
+    let number = |item: Value| item.whole_number("a whole number from 0").map(|n| n as isize);
     match value.items()?.take(3).collect::<Vec<_>>()[..] {
         [first, second] => Ok((number(first)?, number(second)?)),
         _ => Err(value.mismatch("a list of two numbers")),
@@ -71,7 +71,7 @@ fn lock(directions: Value) -> Result<Lock> {
     const EXPECTED: &str = "0 (down), 1 (right), 2 (up) or 3 (left)";
     let mut allowed = [false; 4];
     for item in directions.items()? {
-        let direction = allowed.get_mut(item.decode::<usize>(EXPECTED)?);
+        let direction = allowed.get_mut(item.whole_number(EXPECTED)?);
         *direction.ok_or_else(|| item.mismatch(EXPECTED))? = true;
     }
     let [down, right, up, left] = allowed;

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use crate::formats::builder::{Builder, Point, lock_allowing};
 use crate::formats::fault::{Result, fail, one_of, quote};
 use crate::formats::label::Labels;
-use crate::formats::text::{fields, is_separator, key_value, keyword, lines};
+use crate::formats::text::{fields, is_separator, key_value, key_values, keyword, lines};
 use crate::formats::untitled;
 use crate::puzzles::blocks::{Board, MAX_CELLS, MAX_PIECES, Piece, Target, Terrain, Wanted};
 use crate::puzzles::{Puzzle, Rules};
@@ -61,8 +61,7 @@ fn statements<'a>(
     text: &'a str,
     wanted: &'a [&'static str],
 ) -> impl Iterator<Item = (&'static str, Arguments<'a>)> {
-    let pairs = content(text).filter_map(key_value);
-    pairs.filter_map(|(key, rest)| Some((keyword(key, wanted)?, Arguments(rest))))
+    key_values(text).filter_map(|(key, rest)| Some((keyword(key, wanted)?, Arguments(rest))))
 }
 
 /// Refuses every line that cannot be honoured, and returns the title if the first line is one.

@@ -153,6 +153,13 @@ impl<'a> Value<'a> {
         json5::from_str(self.0).map_err(|_| self.mismatch(expected))
     }
 
+    /// A whole number from zero, also if it is spelled `3.0`.
+    pub fn whole_number(self, expected: &str) -> Result<usize> {
+        let number: f64 = self.decode(expected)?;
+        let is_whole = number.fract() == 0.0 && (0.0..=f64::from(i32::MAX)).contains(&number);
+        if is_whole { Ok(number as usize) } else { Err(self.mismatch(expected)) }
+    }
+
     /// A string as it stands between its quotes, where each character keeps its place.
     pub fn raw_string(self) -> Result<&'a str> {
         let inside =

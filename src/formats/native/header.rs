@@ -2,7 +2,7 @@
 
 use super::VERSION;
 use crate::formats::fault::{Fault, Result, fail, one_of, quote};
-use crate::formats::text::{key_value, keyword, lines};
+use crate::formats::text::{key_values, keyword};
 use crate::puzzles::bloxorz::Undercut;
 use crate::puzzles::{Metric, Puzzle};
 
@@ -79,7 +79,7 @@ impl<'a> Header<'a> {
     pub fn read(text: &'a str) -> Result<Self> {
         let mut header = Self::default();
         let mut stray = None;
-        for (at, value) in lines(text).filter_map(key_value) {
+        for (at, value) in key_values(text) {
             match KEYS.iter().find(|(key, _)| key.eq_ignore_ascii_case(at)) {
                 Some(&(key, only_for)) if header.get(key).is_none() => {
                     header.entries.push(Entry { key, only_for, at, value });

@@ -19,7 +19,7 @@ pub(super) use write::write;
 use super::fault::{Result, fail};
 use super::foreign::{cells, scala};
 use super::grid::Grid;
-use super::text::{key_value, lines, offset_in};
+use super::text::{key_values, offset_in};
 use super::untitled;
 use crate::puzzles::{Puzzle, Rules};
 use header::{Header, Kind};
@@ -30,7 +30,7 @@ const VERSION: u32 = 1;
 
 /// The text of each puzzle in a file: every `format:` line but the first starts another.
 pub(super) fn entries(text: &str) -> impl Iterator<Item = &str> {
-    let keys = lines(text).filter_map(key_value).map(|(key, _)| key);
+    let keys = key_values(text).map(|(key, _)| key);
     let starts = keys.filter(|key| key.eq_ignore_ascii_case("format")).skip(1);
     let ends = starts.map(|key| offset_in(text, key)).chain([text.len()]);
     ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))

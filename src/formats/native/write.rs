@@ -7,7 +7,7 @@ use super::blocks::{LOCKS, STAND_INS};
 use super::bloxorz::ACTIONS;
 use crate::formats::foreign::json;
 use crate::formats::grid::first_stray;
-use crate::formats::text::is_separator;
+use crate::formats::text::{COLONS, is_separator};
 use crate::puzzles::blocks::{Board, Terrain, Wanted};
 use crate::puzzles::bloxorz::{Action, Block, Level, Tile, Undercut};
 use crate::puzzles::{Puzzle, Rules};
@@ -112,7 +112,7 @@ fn write_grids(pictures: &[Picture], wall: &str, page: &mut Page) {
 
 /// Whether a label can be taken for neither a comment, a key nor a quotation.
 fn is_plain(label: &str) -> bool {
-    !label.contains([';', ':', '：', '"'])
+    !label.contains([';', '"']) && !label.contains(COLONS)
 }
 
 /// A label as one field of a line.
