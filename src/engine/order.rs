@@ -17,17 +17,17 @@ impl Order {
 
     #[inline(always)]
     pub fn place<K: Key>(self, key: K) -> u64 {
-        mix(key >> self.clustered_bits, 0x9E37_79B9_7F4A_7C15)
+        let cluster = key >> self.clustered_bits;
+        let mix = |hash, index| fold_multiply(hash ^ cluster.word(index), 0x9E37_79B9_7F4A_7C15);
+        (0..K::WORDS).fold(0, mix)
     }
 }
 
-/// A hash of `key` whose high bits are the well-mixed ones. Multipliers give unrelated hashes.
+/// The two halves of the full product, combined. Its high bits depend on all of `word`.
 #[inline(always)]
-pub(super) fn mix<K: Key>(key: K, multiplier: u64) -> u64 {
-    (0..K::WORDS).fold(0, |hash, index| {
-        let product = u128::from(hash ^ key.word(index)) * u128::from(multiplier);
-        product as u64 ^ (product >> 64) as u64
-    })
+pub(super) fn fold_multiply(word: u64, multiplier: u64) -> u64 {
+    let product = u128::from(word) * u128::from(multiplier);
+    product as u64 ^ (product >> 64) as u64
 }
 
 /// The places that share their leading bits. Two spans are disjoint, or one holds the other.

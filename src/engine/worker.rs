@@ -1,5 +1,6 @@
 //! One thread's working memory.
 
+use super::memory::Buffer;
 use super::quotient;
 use super::store::Frames;
 use super::table::KeyTable;
@@ -13,7 +14,7 @@ pub(super) struct Worker<K> {
     /// Successors on their way to the outboxes.
     pub staging: Vec<K>,
     /// The keys of the shard in hand.
-    pub table: KeyTable<K, Vec<K>>,
+    pub table: KeyTable<K, Buffer<K>>,
     /// Those of them that are new.
     pub fresh: Vec<K>,
     /// The other side of a pass that filters `fresh`.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::{Blocks, Pool};
+use super::{Blocks, Pool, prefetch};
 use crate::space::Key;
 
 /// Keys in blocks of the pool, every block full but the last.
@@ -52,6 +52,9 @@ impl<K: Key> KeyList<K> {
     pub fn slices(&self, range: Range<usize>) -> impl Iterator<Item = &[K]> {
         let bits = self.blocks.block_bits();
         (range.start >> bits..range.end.div_ceil(1 << bits)).map(move |index| {
+            if index + 1 < self.blocks.count() {
+                prefetch(self.blocks.block(index + 1).as_ptr(), 1 << 10);
+            }
             let first = index << bits;
             let end = (range.end - first).min(1 << bits);
             &self.blocks.block(index)[range.start.saturating_sub(first)..end]

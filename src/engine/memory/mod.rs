@@ -1,10 +1,15 @@
 //! Where keys live in memory, and how much of it each use may take.
 
 mod budget;
+mod buffer;
 mod list;
 #[allow(unsafe_code)]
 mod pool;
+#[allow(unsafe_code)]
+mod prefetch;
 
 pub(super) use budget::Budget;
+pub(super) use buffer::Buffer;
 pub(super) use list::{KeyList, Resident};
 pub(super) use pool::{Blocks, Pool};
+pub(super) use prefetch::prefetch;

@@ -9,13 +9,11 @@ use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 
-use memmap2::MmapMut;
-
 use super::Budget;
+use super::buffer::{HUGE_PAGE, map_huge};
 use crate::engine::crew::lock;
 use crate::space::Key;
 
-const HUGE_PAGE: usize = 2 << 20;
 const LARGEST_SLAB: usize = 64 << 20;
 
 /// The source of blocks.
@@ -145,10 +143,7 @@ impl<K: Key> Pool<K> {
             stock.slabs.push(Box::new(slab));
             start
         } else {
-            let mut slab = MmapMut::map_anon(bytes).ok()?;
-            // Only advice: where it is refused, small pages serve.
-            #[cfg(target_os = "linux")]
-            let _ = slab.advise(memmap2::Advice::HugePage);
+            let mut slab = map_huge(bytes)?;
             let start = slab.as_mut_ptr().cast::<K>();
             stock.slabs.push(Box::new(slab));
             start

@@ -198,11 +198,11 @@ fn insert<K: Key>(engine: &TableEngine<K>, slot: &mut Option<Table<K>>, keys: &[
     if let Some(old) = slot.take_if(|table| table.len() + keys.len() >= table.capacity()) {
         *slot = new_table(engine, (old.len() + keys.len()) as u64)?;
         if let Some(table) = slot {
-            old.visit(|keys| table.insert(keys, |_| ()).expect(FITS));
+            old.visit(|keys| table.load(keys).expect(FITS));
         }
     }
     if let Some(table) = slot {
-        table.insert(keys, |_| ()).expect(FITS);
+        table.load(keys).expect(FITS);
     }
     Ok(())
 }
@@ -270,8 +270,8 @@ impl<'a, K: Key> SetView<'a, K> {
         }
         // The runs may be far larger than memory, so they pass through a table of the fresh keys.
         let slots = slots_for(fresh.len() as u64 * 2 / 3 + 1);
-        table.reset(slots);
-        table.insert(fresh, |_| ()).expect(FITS);
+        table.reset(slots, self.engine.budget.table);
+        table.load(fresh).expect(FITS);
         sifted.clear();
         for run in &self.runs {
             run.read(span, decoded, &mut |keys| {
@@ -280,8 +280,8 @@ impl<'a, K: Key> SetView<'a, K> {
             })?;
         }
         if !PRESENT {
-            table.reset(slots);
-            table.insert(sifted, |_| ()).expect(FITS);
+            table.reset(slots, self.engine.budget.table);
+            table.load(sifted).expect(FITS);
             sifted.clear();
             table.sift::<false>(fresh, sifted);
         }

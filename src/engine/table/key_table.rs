@@ -1,8 +1,9 @@
 //! A set of keys that is filled and searched a batch at a time, without a branch.
 //!
 //! About every second successor is a duplicate, so a general hash set mispredicts on most of them.
-//! Here each pass probes one slot for every key, and sorts the keys into settled and unsettled by
-//! arithmetic alone. The few that met another key try the next slot in the next pass.
+//! Here a pass probes one slot for each key, and notes the outcomes as bits. The few keys that met
+//! another key try the next slot in the next pass. No address in a pass depends on a value that it
+//! loads, so the processor overlaps the cache misses of many keys.
 //!
 //! A slot costs one key. The table takes keys until it is three quarters full, and never grows by
 //! itself. Zero marks an empty slot, so the key zero is kept beside the slots.
@@ -10,12 +11,12 @@
 use std::hint::select_unpredictable;
 use std::marker::PhantomData;
 
-use crate::engine::memory::Blocks;
-use crate::engine::order::mix;
+use crate::engine::memory::{Blocks, Buffer, prefetch};
+use crate::engine::order::fold_multiply;
 use crate::space::Key;
 
 /// The keys in one pass.
-const CHUNK: usize = 256;
+const CHUNK: usize = 512;
 const LEAST_SLOTS: usize = 16;
 
 /// Open addressing with linear probing, over a power of two of `S`'s slots.
@@ -31,36 +32,46 @@ pub(in crate::engine) struct KeyTable<K, S> {
 #[derive(Debug)]
 pub(in crate::engine) struct Full;
 
-/// Where a table's slots are.
+/// Where a table's slots are. There is a power of two of them, and an index wraps around.
 pub(in crate::engine) trait Slots<K> {
-    fn slot(&self, index: usize) -> &K;
-    fn slot_mut(&mut self, index: usize) -> &mut K;
+    /// Gives the key in a slot.
+    fn reader(&self) -> impl Fn(usize) -> K;
+
+    /// Puts a key in a slot if that is free, and gives what was there.
+    fn claimer(&mut self) -> impl FnMut(usize, K) -> K;
 }
 
-impl<K> Slots<K> for Vec<K> {
+impl<K: Key> Slots<K> for Buffer<K> {
     #[inline(always)]
-    fn slot(&self, index: usize) -> &K {
-        &self[index]
+    fn reader(&self) -> impl Fn(usize) -> K {
+        let (slots, last) = (&**self, self.len().checked_sub(1).expect("it was reset"));
+        move |index| slots[index & last]
     }
 
     #[inline(always)]
-    fn slot_mut(&mut self, index: usize) -> &mut K {
-        &mut self[index]
+    fn claimer(&mut self) -> impl FnMut(usize, K) -> K {
+        let (last, slots) = (self.len().checked_sub(1).expect("it was reset"), &mut **self);
+        move |index, key| claim(&mut slots[index & last], key)
     }
 }
 
 impl<K: Key> Slots<K> for Blocks<K> {
     #[inline(always)]
-    fn slot(&self, index: usize) -> &K {
-        let bits = self.block_bits();
-        &self.block(index >> bits)[index % (1 << bits)]
+    fn reader(&self) -> impl Fn(usize) -> K {
+        let (bits, last) = (self.block_bits(), self.count() - 1);
+        move |index| self.block(index >> bits & last)[index % (1 << bits)]
     }
 
     #[inline(always)]
-    fn slot_mut(&mut self, index: usize) -> &mut K {
-        let bits = self.block_bits();
-        &mut self.block_mut(index >> bits)[index % (1 << bits)]
+    fn claimer(&mut self) -> impl FnMut(usize, K) -> K {
+        let (bits, last) = (self.block_bits(), self.count() - 1);
+        move |index, key| claim(&mut self.block_mut(index >> bits & last)[index % (1 << bits)], key)
     }
+}
+
+#[inline(always)]
+fn claim<K: Key>(slot: &mut K, key: K) -> K {
+    std::mem::replace(slot, select_unpredictable(*slot == K::ZERO, key, *slot))
 }
 
 /// The slots in which `keys` keys seldom collide.
@@ -68,19 +79,18 @@ pub(super) fn slots_for(keys: u64) -> usize {
     ((keys * 5 / 2) as usize).next_power_of_two().max(LEAST_SLOTS)
 }
 
-impl<K: Key> KeyTable<K, Vec<K>> {
+impl<K: Key> KeyTable<K, Buffer<K>> {
     /// A table with no room until it is reset.
     pub fn new() -> Self {
-        Self::over(Vec::new(), 0)
+        Self::over(Buffer::new(), 0)
     }
 
-    /// Empties the table and gives it `slots` slots, which is a power of two.
-    pub fn reset(&mut self, slots: usize) {
-        let mut memory = std::mem::take(&mut self.slots);
-        memory.clear();
-        memory.reserve_exact(slots);
-        memory.resize(slots, K::ZERO);
-        *self = Self::over(memory, slots.ilog2());
+    /// Empties the table and gives it `slots` slots, which is a power of two. It may round its
+    /// memory up to `budget` bytes.
+    pub fn reset(&mut self, slots: usize, budget: u64) {
+        self.slots.resize(slots, budget);
+        self.slots.fill(K::ZERO);
+        (self.bits, self.len, self.has_zero) = (slots.ilog2(), 0, false);
     }
 }
 
@@ -94,12 +104,15 @@ impl<K: Key> KeyTable<K, Blocks<K>> {
 
     /// Passes all its keys to `visit`, some at a time.
     pub fn visit(&self, mut visit: impl FnMut(&[K])) {
-        let mut keys = Picked::new();
-        for chunk in (0..self.slots.count()).flat_map(|index| self.slots.block(index).chunks(CHUNK))
-        {
-            keys.len = 0;
-            chunk.iter().for_each(|&key| keys.push_if(key, key != K::ZERO));
-            visit(keys.as_slice());
+        let mut keys = [K::ZERO; CHUNK];
+        let blocks = (0..self.slots.count()).map(|index| self.slots.block(index));
+        for chunk in blocks.flat_map(|block| block.chunks(CHUNK)) {
+            let mut count = 0;
+            for &key in chunk {
+                keys[count % CHUNK] = key;
+                count += usize::from(key != K::ZERO);
+            }
+            visit(&keys[..count]);
         }
         if self.has_zero {
             visit(&[K::ZERO]);
@@ -121,109 +134,120 @@ impl<K: Key, S: Slots<K>> KeyTable<K, S> {
         (1 << self.bits) / 4 * 3
     }
 
-    /// Adds `keys`, and passes those that were new to `fresh`, some at a time.
-    pub fn insert(&mut self, mut keys: &[K], mut fresh: impl FnMut(&[K])) -> Result<(), Full> {
-        let (mut added, mut unsettled) = (Picked::new(), Picked::new());
+    /// Adds `keys`, none of which it has, and no two of which are equal.
+    pub fn load(&mut self, keys: &[K]) -> Result<(), Full> {
+        if keys.len() > self.capacity() - self.len {
+            return Err(Full);
+        }
+        self.len += keys.len();
+        self.has_zero |= keys.contains(&K::ZERO);
+        let mut claim = self.slots.claimer();
+        probe(keys, self.bits, &mut Vec::new(), |slot, key| (false, claim(slot, key) != K::ZERO));
+        Ok(())
+    }
+
+    /// Adds `keys`, and appends those that were new to `fresh`.
+    pub fn insert(&mut self, mut keys: &[K], fresh: &mut Vec<K>) -> Result<(), Full> {
         while !keys.is_empty() {
             let room = self.capacity() - self.len;
-            if room == 0 {
-                return Err(Full);
-            }
-            let chunk = keys.split_off(..keys.len().min(room).min(CHUNK)).unwrap_or_default();
-            added.len = 0;
-            unsettled.probe_all(chunk, |key, distance| {
-                let slot = self.slots.slot_mut(slot_of(key, distance, self.bits));
-                let (seen, is_free) = (*slot, *slot == K::ZERO);
-                *slot = select_unpredictable(is_free, key, seen);
-                added.push_if(key, is_free);
-                !is_free & (seen != key)
+            let fitting =
+                keys.split_off(..keys.len().min(room)).filter(|_| room > 0).ok_or(Full)?;
+            let (first, mut claim) = (fresh.len(), self.slots.claimer());
+            probe(fitting, self.bits, fresh, |slot, key| {
+                let seen = claim(slot, key);
+                (seen == K::ZERO, select_unpredictable(seen == K::ZERO, key, seen) != key)
             });
             // Every zero finds a free slot, and leaves it free.
-            if added.remove_zeros() && !std::mem::replace(&mut self.has_zero, true) {
-                added.push_if(K::ZERO, true);
+            if remove_zeros(fresh, first) && !std::mem::replace(&mut self.has_zero, true) {
+                fresh.push(K::ZERO);
             }
-            self.len += added.len;
-            fresh(added.as_slice());
+            self.len += fresh.len() - first;
         }
         Ok(())
     }
 
     /// Appends those of the distinct `keys` that are in the table, or else those that are not.
     pub fn sift<const PRESENT: bool>(&self, keys: &[K], out: &mut Vec<K>) {
-        let (mut chosen, mut unsettled) = (Picked::new(), Picked::new());
-        for chunk in keys.chunks(CHUNK) {
-            chosen.len = 0;
-            unsettled.probe_all(chunk, |key, distance| {
-                let seen = *self.slots.slot(slot_of(key, distance, self.bits));
-                chosen.push_if(key, seen == if PRESENT { key } else { K::ZERO });
-                (seen != K::ZERO) & (seen != key)
-            });
-            // Either way zero is chosen, at the first free slot.
-            if chosen.remove_zeros() && self.has_zero == PRESENT {
-                chosen.push_if(K::ZERO, true);
-            }
-            out.extend_from_slice(chosen.as_slice());
+        let (first, read) = (out.len(), self.slots.reader());
+        probe(keys, self.bits, out, |slot, key| {
+            let seen = read(slot);
+            (seen == if PRESENT { key } else { K::ZERO }, (seen != K::ZERO) & (seen != key))
+        });
+        // Either way zero is picked, at the first free slot.
+        if remove_zeros(out, first) && self.has_zero == PRESENT {
+            out.push(K::ZERO);
         }
     }
 }
 
-/// The slot that `key` tries after it has met `distance` other keys.
+/// Calls `try_slot` with each key and its home among 2 to the `bits` slots. That answers whether to
+/// append the key to `picked`, and whether to call again with the next slot.
 #[inline(always)]
-fn slot_of<K: Key>(key: K, distance: usize, bits: u32) -> usize {
-    let home = mix(key, 0xD6E8_FEB8_6659_FD93) >> (64 - bits);
-    (home as usize + distance) % (1 << bits)
-}
-
-/// Keys picked out of one chunk.
-struct Picked<K> {
-    /// One spare, for the write that follows a whole chunk's worth of picks.
-    keys: [K; CHUNK + 1],
-    len: usize,
-}
-
-impl<K: Key> Picked<K> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { keys: [K::ZERO; CHUNK + 1], len: 0 }
-    }
-
-    #[inline(always)]
-    fn push_if(&mut self, key: K, condition: bool) {
-        self.keys[self.len] = key;
-        self.len += usize::from(condition);
-    }
-
-    #[inline(always)]
-    fn as_slice(&self) -> &[K] {
-        &self.keys[..self.len]
-    }
-
-    /// Calls `probe` on each key of `chunk` at distance 0, 1, ... for as long as it returns true.
-    #[inline(always)]
-    fn probe_all(&mut self, chunk: &[K], mut probe: impl FnMut(K, usize) -> bool) {
-        self.len = 0;
-        chunk.iter().for_each(|&key| self.push_if(key, probe(key, 0)));
+fn probe<K: Key>(
+    keys: &[K],
+    bits: u32,
+    picked: &mut Vec<K>,
+    mut try_slot: impl FnMut(usize, K) -> (bool, bool),
+) {
+    let mut buffers = [[K::ZERO; CHUNK]; 2];
+    for chunk in keys.chunks(CHUNK) {
+        let [unsettled, spare] = &mut buffers;
+        let (mut unsettled, mut spare) = (unsettled, spare);
+        let mut left = pass(chunk, picked, unsettled, |key| try_slot(home(key, bits), key));
         let mut distance = 0;
-        while self.len > 0 {
+        while left > 0 {
             distance += 1;
-            for index in 0..std::mem::take(&mut self.len) {
-                let key = self.keys[index];
-                self.push_if(key, probe(key, distance));
-            }
+            let try_key = |key| try_slot(home(key, bits) + distance, key);
+            left = pass(&unsettled[..left], picked, spare, try_key);
+            std::mem::swap(&mut unsettled, &mut spare);
         }
     }
+}
 
-    /// Returns whether there were any.
-    #[inline(always)]
-    fn remove_zeros(&mut self) -> bool {
-        let any = self.as_slice().contains(&K::ZERO);
-        if any {
-            for index in 0..std::mem::take(&mut self.len) {
-                self.push_if(self.keys[index], self.keys[index] != K::ZERO);
-            }
+/// Sorts `keys` by the two answers of `try_key`, and returns how many went into `unsettled`.
+#[inline(always)]
+fn pass<K: Key>(
+    keys: &[K],
+    picked: &mut Vec<K>,
+    unsettled: &mut [K; CHUNK],
+    mut try_key: impl FnMut(K) -> (bool, bool),
+) -> usize {
+    let mut left = 0;
+    for group in keys.chunks(64) {
+        prefetch(group.as_ptr().wrapping_add(128), size_of_val(group));
+        // A bit for each key, the last key's lowest.
+        let (mut picks, mut retries) = (0_u64, 0_u64);
+        for &key in group {
+            let (pick, retry) = try_key(key);
+            (picks, retries) = (2 * picks + u64::from(pick), 2 * retries + u64::from(retry));
         }
-        any
+        let take = |bits: &mut u64| {
+            let key = group[group.len() - 1 - bits.trailing_zeros() as usize];
+            *bits &= *bits - 1;
+            key
+        };
+        picked.extend((0..picks.count_ones()).map(|_| take(&mut picks)));
+        while retries != 0 {
+            unsettled[left % CHUNK] = take(&mut retries);
+            left += 1;
+        }
     }
+    left
+}
+
+/// The first slot that `key` tries.
+#[inline(always)]
+fn home<K: Key>(key: K, bits: u32) -> usize {
+    const MULTIPLIER: u64 = 0xD6E8_FEB8_6659_FD93;
+    let upper =
+        (1..K::WORDS).fold(0, |hash, index| fold_multiply(hash ^ key.word(index), MULTIPLIER));
+    ((upper ^ key.word(0)).wrapping_mul(MULTIPLIER) >> (64 - bits)) as usize
+}
+
+/// Removes the zeros from `keys[first..]`, and returns whether there were any.
+#[inline(always)]
+fn remove_zeros<K: Key>(keys: &mut Vec<K>, first: usize) -> bool {
+    keys[first..].contains(&K::ZERO) && keys.extract_if(first.., |key| *key == K::ZERO).count() > 0
 }
 
 #[cfg(test)]
@@ -239,8 +263,8 @@ mod tests {
         #[test]
         fn it_agrees_with_a_plain_set(keys in vec(0..700_u64, 0..1500), asked in btree_set(0..900_u64, 0..600)) {
             let (mut table, mut fresh) = (KeyTable::new(), Vec::new());
-            table.reset(1024);
-            table.insert(&keys, |keys| fresh.extend_from_slice(keys)).unwrap();
+            table.reset(1024, 0);
+            table.insert(&keys, &mut fresh).unwrap();
             let (mut present, mut absent) = (Vec::new(), Vec::new());
             table.sift::<true>(&Vec::from_iter(asked.clone()), &mut present);
             table.sift::<false>(&Vec::from_iter(asked.clone()), &mut absent);
@@ -255,7 +279,7 @@ mod tests {
     #[test]
     fn a_full_table_says_so() {
         let mut table = KeyTable::new();
-        table.reset(16);
-        assert!(table.insert(&Vec::from_iter(1..=13_u64), |_| ()).is_err());
+        table.reset(16, 0);
+        assert!(table.insert(&Vec::from_iter(1..=13_u64), &mut Vec::new()).is_err());
     }
 }

@@ -15,6 +15,8 @@ use crate::engine::store::{Extent, Frames, OpenFile, pack_keys, unpack_keys};
 use crate::engine::{Limit, Span, Step};
 use crate::space::Key;
 
+/// The keys that are routed together.
+const GROUP: usize = 256;
 /// The fewest and the most keys that a worker stages for one shard.
 pub(super) const LEAST_STAGED: usize = 8;
 const MOST_STAGED: usize = 256;
@@ -182,7 +184,7 @@ fn borrow_some<K: Key>(pool: &Arc<Pool<K>>, threads: usize, bits: u32) -> Option
 /// One worker's way into the outboxes.
 pub(super) struct Router<'a, K> {
     outboxes: &'a Outboxes<'a, K>,
-    /// A slice of `staged` keys for each shard.
+    /// A slice of `staged` keys for each shard. That is a power of two.
     staging: &'a mut [K],
     staged: usize,
     /// Where in `staging` each shard's next key goes.
@@ -208,21 +210,28 @@ impl<'a, K: Key> Router<'a, K> {
     }
 
     /// Routes each of `keys` towards the outbox of its shard.
+    ///
+    /// Finding the shards, claiming slots and filling them are three passes, because a store whose
+    /// address was only just loaded holds up the loads behind it.
     pub fn send(&mut self, keys: &[K]) -> Step {
-        let (order, bits) = (self.outboxes.engine.order, self.outboxes.bits);
+        let (order, bits, staged) = (self.outboxes.engine.order, self.outboxes.bits, self.staged);
         if bits == 0 {
             return self.outboxes.deliver(0, keys, &mut self.spare, self.frames);
         }
-        let (staging, cursors, staged) = (&mut *self.staging, &mut self.cursors[..], self.staged);
-        for &key in keys {
-            let shard = Span::index_of(order.place(key), bits);
-            let end = cursors[shard] as usize + 1;
-            staging[end - 1] = key;
-            cursors[shard] = end as u32;
-            if end & (staged - 1) == 0 {
-                cursors[shard] -= staged as u32;
-                let full = &staging[end - staged..end];
-                self.outboxes.deliver(shard, full, &mut self.spare, self.frames)?;
+        let mut numbers = [0; GROUP];
+        for mut keys in keys.chunks(GROUP) {
+            let mut numbers = &mut numbers[..keys.len()];
+            for (shard, &key) in numbers.iter_mut().zip(keys) {
+                *shard = Span::index_of(order.place(key), bits) as u32;
+            }
+            while !keys.is_empty() {
+                let (claimed, filled) = claim_slots(&mut self.cursors, numbers, staged as u32);
+                fill_slots(self.staging, &numbers[..claimed], keys);
+                (keys, numbers) = (&keys[claimed..], &mut numbers[claimed..]);
+                if let Some(shard) = filled {
+                    let full = &self.staging[shard * staged..][..staged];
+                    self.outboxes.deliver(shard, full, &mut self.spare, self.frames)?;
+                }
             }
         }
         Ok(())
@@ -238,4 +247,25 @@ impl<'a, K: Key> Router<'a, K> {
         }
         Ok(())
     }
+}
+
+/// Turns `numbers` from shards into their next slots, until one takes the last slot of a slice.
+/// Returns how many it turned, and the shard of that slice, whose cursor it has wound back.
+#[inline]
+fn claim_slots(cursors: &mut [u32], numbers: &mut [u32], staged: u32) -> (usize, Option<usize>) {
+    for (index, number) in numbers.iter_mut().enumerate() {
+        let shard = *number as usize;
+        *number = cursors[shard];
+        cursors[shard] += 1;
+        if cursors[shard] & (staged - 1) == 0 {
+            cursors[shard] -= staged;
+            return (index + 1, Some(shard));
+        }
+    }
+    (numbers.len(), None)
+}
+
+#[inline]
+fn fill_slots<K: Key>(staging: &mut [K], slots: &[u32], keys: &[K]) {
+    slots.iter().zip(keys).for_each(|(&slot, &key)| staging[slot as usize] = key);
 }

@@ -103,16 +103,13 @@ impl<K: Key> Settlement<'_, K> {
     /// Leaves the distinct candidates that are not in the window in `worker.fresh`.
     fn find_fresh(&self, worker: &mut Worker<K>, part: Part, slots: usize) -> Step {
         let Worker { table, fresh, decoded, .. } = worker;
-        table.reset(slots);
+        table.reset(slots, self.engine.budget.table);
         fresh.clear();
         fresh.reserve_exact(table.capacity());
         for view in self.window {
-            view.read(part.span, decoded, &mut |keys| {
-                table.insert(keys, |_| ()).or(Err(OVERFLOW))
-            })?;
+            view.read(part.span, decoded, &mut |keys| table.load(keys).or(Err(OVERFLOW)))?;
         }
-        let mut insert =
-            |keys: &[K]| table.insert(keys, |keys| fresh.extend_from_slice(keys)).or(Err(OVERFLOW));
+        let mut insert = |keys: &[K]| table.insert(keys, fresh).or(Err(OVERFLOW));
         match self.candidates {
             Candidates::Layers(views) => {
                 views.iter().try_for_each(|view| view.read(part.span, decoded, &mut insert))

@@ -30,7 +30,7 @@ impl<C: Cells, K: Key> Codec<C, K> {
     pub fn encode(&self, anchors: &Anchors<C>, ops: impl BitOps) -> K {
         let (mut key, mut free) = (K::ZERO, self.floor);
         for (slot, &anchors) in self.slots.iter().zip(anchors) {
-            key = key | slot.encode(anchors, free, ops);
+            key = key | slot.coder.encode(anchors, free, ops);
             free = free ^ slot.cover(anchors);
         }
         key
@@ -41,7 +41,7 @@ impl<C: Cells, K: Key> Codec<C, K> {
     pub fn decode(&self, key: K, anchors: &mut Anchors<C>, ops: impl BitOps) -> C {
         let mut free = self.floor;
         for (slot, anchors) in self.slots.iter().zip(anchors) {
-            *anchors = slot.decode(key, free, ops);
+            *anchors = slot.coder.decode(key, free, ops);
             free = free ^ slot.cover(*anchors);
         }
         free

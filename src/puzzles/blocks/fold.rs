@@ -31,7 +31,7 @@ impl Suspects {
         let (mut leading, mut shift, mut reach) = (Vec::new(), key_bits, 0);
         let mut closed = (0, 0);
         for (slot, image) in codec.slots.iter().zip(&symmetry.slots) {
-            let Code::Listed(numbering) = slot.code else { break };
+            let Code::Listed(numbering) = slot.coder.code else { break };
             shift -= numbering.bits * slot.count as u32;
             if key_bits - shift > TABLE_BITS {
                 break;
@@ -49,10 +49,10 @@ impl Suspects {
             let key = K::from_u64(value as u64) << shift;
             let image =
                 leading[..count].iter().try_fold(K::ZERO, |image, (slot, map, numbering)| {
-                    let anchors = slot.listed_anchors(key, *numbering)?;
+                    let anchors = slot.coder.listed_anchors(key, *numbering)?;
                     let other = &codec.slots[map.slot];
-                    let Code::Listed(numbering) = other.code else { return None };
-                    Some(image | other.encode_list(map.map(anchors, slot.count), numbering))
+                    let Code::Listed(numbering) = other.coder.code else { return None };
+                    Some(image | other.coder.encode_list(map.map(anchors, slot.count), numbering))
                 });
             *suspect = image.is_none_or(|image| image <= key);
         }
@@ -98,7 +98,9 @@ impl<C: Cells, K: Key> Kernel for FindLesserImages<'_, C, K> {
             }
             let (mut images, mut free) = ([K::ZERO; LANES], [codec.floor; LANES]);
             for (slot, anchors) in codec.slots.iter().zip(&mapped) {
-                update(&mut images, |lane, key| key | slot.encode(anchors[lane], free[lane], ops));
+                update(&mut images, |lane, key| {
+                    key | slot.coder.encode(anchors[lane], free[lane], ops)
+                });
                 lanes::uncover(slot, anchors, &mut free);
             }
             let lesser = live & lanes_where(|lane| images[lane] <= keys[lane]);

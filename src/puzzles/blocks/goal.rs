@@ -72,13 +72,13 @@ impl<K: Key> GoalTest<K> {
             let (mut mask, mut value, mut others) = (K::ZERO, K::ZERO, Vec::new());
             for demand in goal {
                 let slot = &codec.slots[demand.slots[0]];
-                match slot.code {
+                match slot.coder.code {
                     Code::Listed(numbering)
                         if (demand.slots.len(), slot.count) == (1, 1)
-                            && mask & slot.field == K::ZERO =>
+                            && mask & slot.coder.mask == K::ZERO =>
                     {
-                        mask = mask | slot.field;
-                        value = value | slot.encode_list(C::only(demand.anchor), numbering);
+                        mask = mask | slot.coder.mask;
+                        value = value | slot.coder.encode_list(C::only(demand.anchor), numbering);
                     }
                     _ => others.push(demand.clone()),
                 }

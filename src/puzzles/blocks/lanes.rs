@@ -32,12 +32,42 @@ pub(super) struct Expand<'a, C, K> {
 }
 
 /// One piece of the state in a lane going from one anchor to another.
-#[derive(Clone, Copy)]
-#[repr(align(4))]
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
 struct Move {
     lane: u8,
     from: u8,
     to: u8,
+}
+
+/// A list that hands out its room as a slice. `Vec::extend` would do, but it is not always inlined,
+/// and then its loop is compiled without the kernel's instructions.
+#[derive(Default)]
+struct Moves {
+    room: Vec<Move>,
+    len: usize,
+}
+
+impl Moves {
+    /// Adds `count` moves, for the caller to write.
+    #[inline(always)]
+    fn grow(&mut self, count: usize) -> &mut [Move] {
+        self.len += count;
+        if self.room.len() < self.len {
+            self.room.resize(2 * self.len, Move::default());
+        }
+        &mut self.room[self.len - count..self.len]
+    }
+
+    #[inline(always)]
+    fn as_slice(&self) -> &[Move] {
+        &self.room[..self.len]
+    }
+
+    #[inline(always)]
+    fn clear(&mut self) {
+        self.len = 0;
+    }
 }
 
 /// One slot in all lanes.
@@ -54,16 +84,21 @@ impl<C: Cells> Column<C> {
 
 struct Scratch<C> {
     columns: Vec<Column<C>>,
-    movable: Vec<Move>,
-    moves: Vec<Move>,
+    movable: Moves,
+    moves: Moves,
 }
 
 impl<C: Cells, K: Key> Kernel for Expand<'_, C, K> {
     #[inline(always)]
     fn run(self, ops: impl BitOps) {
         let Self { codec, metric, states, batch } = self;
-        let fresh =
-            || Box::new(Scratch { columns: Vec::new(), movable: Vec::new(), moves: Vec::new() });
+        let fresh = || {
+            Box::new(Scratch {
+                columns: Vec::new(),
+                movable: Moves::default(),
+                moves: Moves::default(),
+            })
+        };
         let kept = batch.scratch.take().and_then(|scratch| scratch.downcast().ok());
         let mut scratch: Box<Scratch<C>> = kept.unwrap_or_else(fresh);
         let Scratch { columns, movable, moves } = &mut *scratch;
@@ -78,13 +113,13 @@ impl<C: Cells, K: Key> Kernel for Expand<'_, C, K> {
                     list_steps(slot, &column.anchors, &empty, live, moves);
                 } else {
                     list_movable(slot, &column.anchors, &empty, live, movable);
-                    for pieces in movable.chunks(LANES) {
+                    for pieces in movable.as_slice().chunks(LANES) {
                         list_paths(slot, metric, pieces, &empty, moves);
                     }
                 }
-                moves.iter().for_each(|next| degrees[next.lane()] += 1);
+                moves.as_slice().iter().for_each(|next| degrees[next.lane()] += 1);
                 let (slots, columns) = (&codec.slots[index..], &columns[index..]);
-                make_keys(slots, columns, &keys, moves, &mut batch.successors, ops);
+                make_keys(slots, columns, &keys, moves.as_slice(), &mut batch.successors, ops);
             }
             batch.degrees.extend_from_slice(&degrees[..states.len()]);
         }
@@ -134,18 +169,19 @@ pub(super) fn decode<C: Cells, K: Key>(
 ) -> Lanes<C> {
     let mut left = [codec.floor; LANES];
     for (slot, Column { anchors, free }) in codec.slots.iter().zip(columns) {
-        match slot.code {
+        let coder = slot.coder;
+        match coder.code {
             Code::Listed(numbering) => {
-                update(anchors, |lane, _| slot.decode_listed(keys[lane], 0, numbering));
+                update(anchors, |lane, _| coder.decode_listed(keys[lane], 0, numbering));
                 for piece in 1..slot.count {
                     update(anchors, |lane, all| {
-                        all | slot.decode_listed(keys[lane], piece, numbering)
+                        all | coder.decode_listed(keys[lane], piece, numbering)
                     });
                 }
             }
             Code::Masked => {
                 *free = left;
-                update(anchors, |lane, _| slot.decode_mask(keys[lane], left[lane], ops));
+                update(anchors, |lane, _| coder.decode_mask(keys[lane], left[lane], ops));
             }
         }
         uncover(slot, anchors, &mut left);
@@ -182,7 +218,7 @@ fn list_steps<C: Cells, K: Key>(
     anchors: &Lanes<C>,
     empty: &Lanes<C>,
     live: u64,
-    moves: &mut Vec<Move>,
+    moves: &mut Moves,
 ) {
     for step in &slot.steps {
         let offset = step.offset as u8;
@@ -198,7 +234,7 @@ fn list_movable<C: Cells, K: Key>(
     anchors: &Lanes<C>,
     empty: &Lanes<C>,
     live: u64,
-    movable: &mut Vec<Move>,
+    movable: &mut Moves,
 ) {
     let mut any = [C::NONE; LANES];
     for step in &slot.steps {
@@ -216,7 +252,7 @@ fn list_paths<C: Cells, K: Key>(
     metric: Metric,
     pieces: &[Move],
     empty: &Lanes<C>,
-    moves: &mut Vec<Move>,
+    moves: &mut Moves,
 ) {
     let (pieces, live) = fill_lanes(pieces);
     let (mut start, mut room) = ([C::NONE; LANES], [C::NONE; LANES]);
@@ -259,20 +295,20 @@ fn flood<C: Cells>(steps: &[Stepping<C>], start: &Lanes<C>, fits: &Lanes<C>) -> 
 fn list_cells<C: Cells>(
     mut sets: Lanes<C>,
     live: u64,
-    moves: &mut Vec<Move>,
+    moves: &mut Moves,
     make: impl Fn(u8, u8) -> Move,
 ) {
     let mut waiting = live & lanes_where(|lane| sets[lane] != C::NONE);
     while waiting != 0 {
         let mut round = std::mem::take(&mut waiting);
-        moves.extend((0..round.count_ones()).map(|_| {
+        for slot in moves.grow(round.count_ones() as usize) {
             let lane = round.trailing_zeros() as usize % LANES;
             round &= round - 1;
             let set = sets[lane];
             sets[lane] = set.without_first();
             waiting |= u64::from(set.without_first() != C::NONE) << lane;
-            make(lane as u8, set.first() as u8)
-        }));
+            *slot = make(lane as u8, set.first() as u8);
+        }
     }
 }
 
@@ -298,33 +334,43 @@ fn make_keys<C: Cells, K: Key>(
     ops: impl BitOps,
 ) {
     let (mover, Column { anchors, free }) = (&slots[0], &columns[0]);
-    let masks =
-        slots.iter().zip(columns).skip(1).filter(|(slot, _)| matches!(slot.code, Code::Masked));
-    let unchanged = !masks.clone().fold(mover.field, |fields, (slot, _)| fields | slot.field);
-    let moved = |next: &Move| anchors[next.lane()] ^ next.flip(C::only(0));
-    let rest = |next: &Move| keys[next.lane()] & unchanged;
+    let masks = slots
+        .iter()
+        .zip(columns)
+        .skip(1)
+        .filter(|(slot, _)| matches!(slot.coder.code, Code::Masked));
+    let unchanged =
+        !masks.clone().fold(mover.coder.mask, |fields, (slot, _)| fields | slot.coder.mask);
+    let moved = |next: Move| anchors[next.lane()] ^ next.flip(C::only(0));
+    let rest = |next: Move| keys[next.lane()] & unchanged;
     let first = out.len();
-    match mover.code {
-        Code::Listed(numbering) if mover.count == 1 => {
-            out.extend(moves.iter().map(|next| {
-                rest(next) | K::from_u64(numbering.number(next.to.into())) << mover.shift
-            }))
-        }
+    out.resize(first + moves.len(), K::ZERO);
+    let out = &mut out[first..];
+    let (coder, body) = (mover.coder, mover.body);
+    match coder.code {
+        Code::Listed(numbering) if mover.count == 1 => rewrite(out, moves, |_, next| {
+            rest(next) | K::from_u64(numbering.number(next.to.into())) << coder.shift
+        }),
         Code::Listed(numbering) => {
-            out.extend(
-                moves.iter().map(|next| rest(next) | mover.encode_list(moved(next), numbering)),
-            );
+            rewrite(out, moves, |_, next| rest(next) | coder.encode_list(moved(next), numbering));
         }
-        Code::Masked => out.extend(
-            moves
-                .iter()
-                .map(|next| rest(next) | mover.encode_mask(moved(next), free[next.lane()], ops)),
-        ),
+        Code::Masked => rewrite(out, moves, |_, next| {
+            rest(next) | coder.encode_mask(moved(next), free[next.lane()], ops)
+        }),
     }
     for (slot, Column { anchors, free }) in masks {
-        for (key, next) in out[first..].iter_mut().zip(moves) {
-            let free = free[next.lane()] ^ next.flip(mover.body);
-            *key = *key | slot.encode_mask(anchors[next.lane()], free, ops);
-        }
+        let coder = slot.coder;
+        rewrite(out, moves, |key, next| {
+            let free = free[next.lane()] ^ next.flip(body);
+            key | coder.encode_mask(anchors[next.lane()], free, ops)
+        });
+    }
+}
+
+/// Replaces each of `keys` by `change` of it and its move.
+#[inline(always)]
+fn rewrite<K: Key>(keys: &mut [K], moves: &[Move], change: impl Fn(K, Move) -> K) {
+    for (key, &next) in keys.iter_mut().zip(moves) {
+        *key = change(*key, next);
     }
 }

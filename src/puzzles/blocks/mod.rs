@@ -6,6 +6,7 @@
 mod board;
 mod cells;
 mod codec;
+mod coder;
 mod cpu;
 mod fold;
 mod goal;

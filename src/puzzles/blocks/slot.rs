@@ -1,10 +1,10 @@
-//! A kind of piece as masks: how it moves, and how it enters and leaves a key.
+//! A kind of piece as masks: where it fits, and how it moves.
 
 use super::Board;
 use super::cells::Cells;
-use super::cpu::BitOps;
+use super::coder::Coder;
 use super::kind::Kind;
-use super::layout::{Code, Field, Numbering};
+use super::layout::Field;
 use crate::puzzles::Metric;
 use crate::space::Key;
 
@@ -25,10 +25,7 @@ pub(super) struct Slot<C, K> {
     pub places: C,
     /// The directions in which it can ever move.
     pub steps: Vec<Stepping<C>>,
-    pub code: Code,
-    pub shift: u32,
-    /// Its bits of a key.
-    pub field: K,
+    pub coder: Coder<C, K>,
 }
 
 /// A move by one cell in one direction.
@@ -64,7 +61,6 @@ impl<C: Cells, K: Key> Slot<C, K> {
                 leading: leading.collect(),
             })
         };
-        let ones = if field.width == 0 { K::ZERO } else { !K::ZERO >> (K::BITS - field.width) };
         Self {
             rank: field.kind,
             count: kind.pieces.len(),
@@ -72,9 +68,7 @@ impl<C: Cells, K: Key> Slot<C, K> {
             offsets,
             places,
             steps: DIRECTIONS.iter().enumerate().filter_map(stepping).collect(),
-            code: field.code,
-            shift: field.shift,
-            field: ones << field.shift,
+            coder: Coder::new(field, kind.pieces.len(), places),
             kind,
         }
     }
@@ -83,61 +77,6 @@ impl<C: Cells, K: Key> Slot<C, K> {
     #[inline(always)]
     pub fn cover(&self, anchors: C) -> C {
         self.offsets[1..].iter().fold(anchors, |cover, &offset| cover | anchors << offset)
-    }
-
-    /// The field for pieces at `anchors`, where the slots before this one leave `free` cells.
-    #[inline(always)]
-    pub fn encode(&self, anchors: C, free: C, ops: impl BitOps) -> K {
-        match self.code {
-            Code::Listed(numbering) => self.encode_list(anchors, numbering),
-            Code::Masked => self.encode_mask(anchors, free, ops),
-        }
-    }
-
-    #[inline(always)]
-    pub fn encode_list(&self, mut anchors: C, numbering: Numbering) -> K {
-        let mut list = K::ZERO;
-        for _ in 0..self.count {
-            list = list << numbering.bits | K::from_u64(numbering.number(anchors.first()));
-            anchors = anchors.without_first();
-        }
-        list << self.shift
-    }
-
-    #[inline(always)]
-    pub fn encode_mask(&self, anchors: C, free: C, ops: impl BitOps) -> K {
-        anchors.pack::<K>(free & self.places, ops) << self.shift
-    }
-
-    /// The inverse of [`encode`](Self::encode), from a whole key.
-    #[inline(always)]
-    pub fn decode(&self, key: K, free: C, ops: impl BitOps) -> C {
-        match self.code {
-            Code::Listed(numbering) => (0..self.count).fold(C::NONE, |anchors, piece| {
-                anchors | self.decode_listed(key, piece, numbering)
-            }),
-            Code::Masked => self.decode_mask(key, free, ops),
-        }
-    }
-
-    /// The anchor of one piece, counted from the low end of the list.
-    #[inline(always)]
-    pub fn decode_listed(&self, key: K, piece: usize, numbering: Numbering) -> C {
-        C::only(numbering.cell((key >> (self.shift + piece as u32 * numbering.bits)).word(0)))
-    }
-
-    /// The anchors that a list holds, unless its bits are those of no state.
-    pub fn listed_anchors(&self, key: K, numbering: Numbering) -> Option<C> {
-        (0..self.count as u32).try_fold(C::NONE, |anchors, piece| {
-            let cell = numbering.cell((key >> (self.shift + piece * numbering.bits)).word(0));
-            let is_free_place = (cell as usize) < C::CAPACITY && (self.places & !anchors).has(cell);
-            is_free_place.then(|| anchors | C::only(cell))
-        })
-    }
-
-    #[inline(always)]
-    pub fn decode_mask(&self, key: K, free: C, ops: impl BitOps) -> C {
-        C::unpack((key & self.field) >> self.shift, free & self.places, ops)
     }
 
     /// Those of `anchors` that can take `step` when `empty` cells are empty.

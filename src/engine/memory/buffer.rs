@@ -1,0 +1,74 @@
+//! Working memory that is accessed at random.
+
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+use crate::space::Key;
+
+pub(super) const HUGE_PAGE: usize = 2 << 20;
+/// From this size on, small pages would outnumber the entries of the first-level TLB.
+const HUGE_FROM: usize = 256 << 10;
+
+/// Keys on the heap while they are few, and in huge pages beyond that. Huge pages also lie evenly
+/// over the sets of the cache, which small ones do only by luck.
+pub(in crate::engine) enum Buffer<K> {
+    Heap(Vec<K>),
+    Mapped { map: MmapMut, len: usize },
+}
+
+impl<K: Key> Buffer<K> {
+    pub fn new() -> Self {
+        Self::Heap(Vec::new())
+    }
+
+    /// Makes it `len` keys long, with any content. It takes no more than `budget` bytes or `len` keys.
+    pub fn resize(&mut self, len: usize, budget: u64) {
+        let bytes = len * size_of::<K>();
+        match self {
+            Self::Mapped { map, len: current } if bytes <= map.len() => *current = len,
+            Self::Heap(keys) if len <= keys.capacity() => keys.resize(len, K::ZERO),
+            _ => {
+                *self = Self::new();
+                let whole_pages = bytes.next_multiple_of(HUGE_PAGE);
+                let size = if whole_pages as u64 <= budget { whole_pages } else { bytes };
+                *self = match (bytes >= HUGE_FROM).then(|| map_huge(size)).flatten() {
+                    Some(map) => Self::Mapped { map, len },
+                    None => Self::Heap(vec![K::ZERO; len]),
+                };
+            }
+        }
+    }
+}
+
+/// `bytes` of zeroed memory, in huge pages where the system gives them.
+pub(super) fn map_huge(bytes: usize) -> Option<MmapMut> {
+    let map = MmapMut::map_anon(bytes).ok()?;
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Some(map)
+}
+
+impl<K: Key> Deref for Buffer<K> {
+    type Target = [K];
+
+    #[inline]
+    fn deref(&self) -> &[K] {
+        match self {
+            Self::Heap(keys) => keys,
+            Self::Mapped { map, len } => bytemuck::cast_slice(&map[..len * size_of::<K>()]),
+        }
+    }
+}
+
+impl<K: Key> DerefMut for Buffer<K> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [K] {
+        match self {
+            Self::Heap(keys) => keys,
+            Self::Mapped { map, len } => {
+                bytemuck::cast_slice_mut(&mut map[..*len * size_of::<K>()])
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! One field of a key, written and read.
+
+use super::cells::Cells;
+use super::cpu::BitOps;
+use super::layout::{Code, Field, Numbering};
+use crate::space::Key;
+
+/// Codes the anchors of one kind. Hot loops take a copy, which stays in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Coder<C, K> {
+    pub code: Code,
+    /// The field's lowest bit.
+    pub shift: u32,
+    /// All its bits.
+    pub mask: K,
+    count: usize,
+    places: C,
+}
+
+impl<C: Cells, K: Key> Coder<C, K> {
+    /// The coder of `field`, for `count` pieces on `places`.
+    pub fn new(field: Field, count: usize, places: C) -> Self {
+        let ones = if field.width == 0 { K::ZERO } else { !K::ZERO >> (K::BITS - field.width) };
+        Self { code: field.code, shift: field.shift, mask: ones << field.shift, count, places }
+    }
+
+    /// The field for pieces at `anchors`, where the slots before this one leave `free` cells.
+    #[inline(always)]
+    pub fn encode(self, anchors: C, free: C, ops: impl BitOps) -> K {
+        match self.code {
+            Code::Listed(numbering) => self.encode_list(anchors, numbering),
+            Code::Masked => self.encode_mask(anchors, free, ops),
+        }
+    }
+
+    #[inline(always)]
+    pub fn encode_list(self, mut anchors: C, numbering: Numbering) -> K {
+        let mut list = K::ZERO;
+        for _ in 0..self.count {
+            list = list << numbering.bits | K::from_u64(numbering.number(anchors.first()));
+            anchors = anchors.without_first();
+        }
+        list << self.shift
+    }
+
+    #[inline(always)]
+    pub fn encode_mask(self, anchors: C, free: C, ops: impl BitOps) -> K {
+        anchors.pack::<K>(free & self.places, ops) << self.shift
+    }
+
+    /// The inverse of [`encode`](Self::encode), from a whole key.
+    #[inline(always)]
+    pub fn decode(self, key: K, free: C, ops: impl BitOps) -> C {
+        match self.code {
+            Code::Listed(numbering) => (0..self.count).fold(C::NONE, |anchors, piece| {
+                anchors | self.decode_listed(key, piece, numbering)
+            }),
+            Code::Masked => self.decode_mask(key, free, ops),
+        }
+    }
+
+    /// The anchor of one piece, counted from the low end of the list.
+    #[inline(always)]
+    pub fn decode_listed(self, key: K, piece: usize, numbering: Numbering) -> C {
+        C::only(numbering.cell((key >> (self.shift + piece as u32 * numbering.bits)).word(0)))
+    }
+
+    /// The anchors that a list holds, unless its bits are those of no state.
+    pub fn listed_anchors(self, key: K, numbering: Numbering) -> Option<C> {
+        (0..self.count as u32).try_fold(C::NONE, |anchors, piece| {
+            let cell = numbering.cell((key >> (self.shift + piece * numbering.bits)).word(0));
+            let is_free_place = (cell as usize) < C::CAPACITY && (self.places & !anchors).has(cell);
+            is_free_place.then(|| anchors | C::only(cell))
+        })
+    }
+
+    #[inline(always)]
+    pub fn decode_mask(self, key: K, free: C, ops: impl BitOps) -> C {
+        C::unpack((key & self.mask) >> self.shift, free & self.places, ops)
+    }
+}
