@@ -9,6 +9,8 @@ use super::Key;
 pub struct Batch<K> {
     /// The distinct successors of each state other than itself, in any order.
     pub(crate) successors: Vec<K>,
+    /// More of them, each in the same cluster of keys as its state and so in the same shard.
+    pub(crate) nearby: Vec<K>,
     /// How many of them each state has, in the order of the states.
     pub(crate) degrees: Vec<u32>,
     /// Working memory that a space keeps from one batch to the next.
@@ -17,11 +19,12 @@ pub struct Batch<K> {
 
 impl<K: Key> Batch<K> {
     pub(crate) fn new() -> Self {
-        Self { successors: Vec::new(), degrees: Vec::new(), scratch: None }
+        Self { successors: Vec::new(), nearby: Vec::new(), degrees: Vec::new(), scratch: None }
     }
 
     pub(crate) fn clear(&mut self) {
         self.successors.clear();
+        self.nearby.clear();
         self.degrees.clear();
     }
 

@@ -88,6 +88,11 @@ impl<K: Key> View<'_, K> {
         })
     }
 
+    /// The span that holds `piece`.
+    pub fn span_of(&self, piece: &Piece) -> Span {
+        self.shards()[piece.shard].span
+    }
+
     /// Passes the keys of `piece` to `visit`, some at a time. `buffer` takes decoded keys.
     pub fn read_piece(
         &self,

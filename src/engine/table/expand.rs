@@ -60,24 +60,31 @@ impl<'a, K: Key> Expansion<'a, K> {
             let mut router = Router::new(outboxes, staging, frames);
             let mut branching = Vec::new();
             let mut batch_size = BATCH_GRAIN;
-            let mut expand = |mut states: &[K]| {
-                while let Some(states @ [_, ..]) = states.split_off(..batch_size.min(states.len()))
-                {
-                    batch.clear();
-                    (self.advance.moves)(states, batch);
-                    if self.advance.count_branching {
-                        let sizes = quotient.class_sizes(states, folding);
-                        tally(&batch.degrees, sizes, &mut branching);
-                    }
-                    quotient.fold(&mut batch.successors, folding);
-                    router.send(&batch.successors)?;
-                    batch_size = next_batch_size(states.len(), size_of_val(&*batch.successors));
+            let mut expand = |states: &[K], home: Option<usize>| {
+                batch.clear();
+                (self.advance.moves)(states, batch);
+                if self.advance.count_branching {
+                    tally(&batch.degrees, quotient.class_sizes(states, folding), &mut branching);
                 }
-                watch.check()
+                // Successors in their state's cluster need no routing, unless folding moves them.
+                match home.filter(|_| quotient.order() == 1) {
+                    Some(shard) => router.send_to(shard, &batch.nearby)?,
+                    None => batch.successors.append(&mut batch.nearby),
+                }
+                quotient.fold(&mut batch.successors, folding);
+                router.send(&batch.successors)?;
+                Step::Ok(size_of_val(&*batch.successors) + size_of_val(&*batch.nearby))
             };
             while let Some(ticket) = tickets.take() {
-                let (view, piece) = &self.pieces[ticket];
-                self.frontier[*view].read_piece(piece, decoded, &mut expand)?;
+                let (view, piece) = (&self.frontier[self.pieces[ticket].0], &self.pieces[ticket].1);
+                let home = outboxes.shard_around(view.span_of(piece));
+                view.read_piece(piece, decoded, &mut |mut left| {
+                    while let Some(states @ [_, ..]) = left.split_off(..batch_size.min(left.len()))
+                    {
+                        batch_size = next_batch_size(states.len(), expand(states, home)?);
+                    }
+                    watch.check()
+                })?;
                 if reserve > 0 && pool.available() < reserve {
                     break;
                 }

@@ -55,6 +55,11 @@ impl<'a, K: Key> Outboxes<'a, K> {
         Self { engine, bits, boxes, next_victim: 0.into(), scratch_ends: Mutex::default() }
     }
 
+    /// The shard that holds all of `span`, if one does.
+    pub fn shard_around(&self, span: Span) -> Option<usize> {
+        (span.bits >= self.bits).then(|| Span::index_of(span.first, self.bits))
+    }
+
     /// The keys in the outbox of `shard`.
     pub fn len(&self, shard: usize) -> u64 {
         let outbox = lock(&self.boxes[shard]);
@@ -209,6 +214,11 @@ impl<'a, K: Key> Router<'a, K> {
         Self { outboxes, staging, staged, cursors, spare: outboxes.engine.pool.none(), frames }
     }
 
+    /// Adds `keys`, which all belong to `shard`, to its outbox.
+    pub fn send_to(&mut self, shard: usize, keys: &[K]) -> Step {
+        self.outboxes.deliver(shard, keys, &mut self.spare, self.frames)
+    }
+
     /// Routes each of `keys` towards the outbox of its shard.
     ///
     /// Finding the shards, claiming slots and filling them are three passes, because a store whose
@@ -216,7 +226,7 @@ impl<'a, K: Key> Router<'a, K> {
     pub fn send(&mut self, keys: &[K]) -> Step {
         let (order, bits, staged) = (self.outboxes.engine.order, self.outboxes.bits, self.staged);
         if bits == 0 {
-            return self.outboxes.deliver(0, keys, &mut self.spare, self.frames);
+            return self.send_to(0, keys);
         }
         let mut numbers = [0; GROUP];
         for mut keys in keys.chunks(GROUP) {

@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::cpu::BitOps;
 use super::kind::Kind;
-use super::layout::Layout;
+use super::layout::{Code, Layout};
 use super::slot::Slot;
 use super::{Board, MAX_PIECES, Terrain};
 use crate::space::Key;
@@ -16,14 +16,20 @@ pub(super) struct Codec<C, K> {
     pub slots: Vec<Slot<C, K>>,
     /// The cells that are not walls.
     pub floor: C,
+    /// The slots from this one on are masked.
+    pub first_mask: usize,
 }
 
 impl<C: Cells, K: Key> Codec<C, K> {
     pub fn new(board: &Board, kinds: &[Kind], layout: &Layout) -> Self {
-        let slots =
-            layout.fields.iter().map(|&field| Slot::new(board, kinds[field.kind].clone(), field));
+        let slots = layout
+            .fields
+            .iter()
+            .map(|&field| Slot::new(board, kinds[field.kind].clone(), field, layout.key));
         let floor = (0..board.terrain.len()).filter(|&cell| board.terrain[cell] != Terrain::Wall);
-        Self { slots: slots.collect(), floor: C::from_cells(floor) }
+        let first_mask =
+            layout.fields.partition_point(|field| matches!(field.code, Code::Listed(_)));
+        Self { slots: slots.collect(), floor: C::from_cells(floor), first_mask }
     }
 
     #[inline(always)]

@@ -4,6 +4,8 @@
 //! symmetrically they decide alone, and a table over the leading bits gives the verdict. The
 //! successors of a lesser state are mostly lesser too, so only a few are left to be mapped.
 
+use std::collections::BTreeMap;
+
 use super::cells::Cells;
 use super::codec::Codec;
 use super::cpu::{BitOps, Kernel};
@@ -15,18 +17,18 @@ use crate::space::Key;
 /// The most leading bits that the table is over.
 const TABLE_BITS: u32 = 12;
 
-/// For each value of a key's leading bits, whether the image might not be greater.
-pub(super) struct Suspects {
+/// What folding by one symmetry needs. It is built on first use.
+pub(super) struct Folding<C> {
+    /// For each value of a key's bits from `shift` up, whether the image might not be greater.
+    suspects: Box<[bool; 1 << TABLE_BITS]>,
     shift: u32,
-    table: Box<[bool; 1 << TABLE_BITS]>,
+    /// For each slot, how anchors are mapped into it: each set of anchors moves by one offset. A
+    /// mirror has one set for each column.
+    shifts: Vec<Vec<(i32, C)>>,
 }
 
-impl Suspects {
-    pub fn new<C: Cells, K: Key>(
-        codec: &Codec<C, K>,
-        symmetry: &Symmetry<K>,
-        key_bits: u32,
-    ) -> Self {
+impl<C: Cells> Folding<C> {
+    pub fn new<K: Key>(codec: &Codec<C, K>, symmetry: &Symmetry<K>, key_bits: u32) -> Self {
         // The longest run of leading slots that fits the table and maps onto itself.
         let (mut leading, mut shift, mut reach) = (Vec::new(), key_bits, 0);
         let mut closed = (0, 0);
@@ -56,12 +58,22 @@ impl Suspects {
                 });
             *suspect = image.is_none_or(|image| image <= key);
         }
-        Self { shift, table }
+        let mut shifts = vec![Vec::new(); codec.slots.len()];
+        for (slot, image) in codec.slots.iter().zip(&symmetry.slots) {
+            let mut sets = BTreeMap::new();
+            for anchor in slot.places.iter() {
+                let offset = i32::from(image.anchors[anchor as usize]) - anchor as i32;
+                let set = sets.entry(offset).or_insert(C::NONE);
+                *set = *set | C::only(anchor);
+            }
+            shifts[image.slot].extend(sets);
+        }
+        Self { suspects: table, shift, shifts }
     }
 
     #[inline(always)]
-    fn includes<K: Key>(&self, key: K) -> bool {
-        self.table[(key >> self.shift).word(0) as usize % (1 << TABLE_BITS)]
+    fn suspects<K: Key>(&self, key: K) -> bool {
+        self.suspects[(key >> self.shift).word(0) as usize % (1 << TABLE_BITS)]
     }
 }
 
@@ -69,7 +81,7 @@ impl Suspects {
 pub(super) struct FindLesserImages<'a, C, K> {
     pub codec: &'a Codec<C, K>,
     pub symmetry: &'a Symmetry<K>,
-    pub suspects: &'a Suspects,
+    pub folding: &'a Folding<C>,
     pub states: &'a [K],
     pub found: &'a mut Vec<(usize, K)>,
 }
@@ -77,30 +89,36 @@ pub(super) struct FindLesserImages<'a, C, K> {
 impl<C: Cells, K: Key> Kernel for FindLesserImages<'_, C, K> {
     #[inline(always)]
     fn run(self, ops: impl BitOps) {
-        let Self { codec, symmetry, suspects, states, found } = self;
-        let mut indexes = vec![0; states.len() + 1];
-        let mut count = 0;
-        for (index, &key) in states.iter().enumerate() {
-            indexes[count] = index as u32;
-            count += usize::from(suspects.includes(key));
+        let Self { codec, symmetry, folding, states, found } = self;
+        let mut indexes = Vec::with_capacity(states.len());
+        for (group, keys) in (0..).zip(states.chunks(LANES)) {
+            let bit = |bits: u64, &key: &K| 2 * bits + u64::from(folding.suspects(key));
+            for lane in keys.iter().rev().fold(0, bit).iter() {
+                indexes.push(group * LANES as u32 + lane);
+            }
         }
         let mut columns = vec![Column::BLANK; codec.slots.len()];
         let mut mapped = vec![[C::NONE; LANES]; codec.slots.len()];
-        for indexes in indexes[..count].chunks(LANES) {
+        for indexes in indexes.chunks(LANES) {
             let (indexes, live) = fill_lanes(indexes);
             let mut keys = [K::ZERO; LANES];
             update(&mut keys, |lane, _| states[indexes[lane] as usize]);
             lanes::decode(codec, &keys, &mut columns, ops);
-            for ((slot, image), column) in codec.slots.iter().zip(&symmetry.slots).zip(&columns) {
-                update(&mut mapped[image.slot], |lane, _| {
-                    image.map(column.anchors[lane], slot.count)
-                });
+            for (image, column) in symmetry.slots.iter().zip(&columns) {
+                let mut images = [C::NONE; LANES];
+                for &(offset, from) in &folding.shifts[image.slot] {
+                    update(&mut images, |lane, all| {
+                        all | (column.anchors[lane] & from).moved(offset)
+                    });
+                }
+                mapped[image.slot] = images;
             }
             let (mut images, mut free) = ([K::ZERO; LANES], [codec.floor; LANES]);
             for (slot, anchors) in codec.slots.iter().zip(&mapped) {
-                update(&mut images, |lane, key| {
-                    key | slot.coder.encode(anchors[lane], free[lane], ops)
-                });
+                let coder = slot.coder;
+                for lane in 0..LANES {
+                    images[lane] = images[lane] | coder.encode(anchors[lane], free[lane], ops);
+                }
                 lanes::uncover(slot, anchors, &mut free);
             }
             let lesser = live & lanes_where(|lane| images[lane] <= keys[lane]);

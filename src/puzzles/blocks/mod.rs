@@ -1,7 +1,7 @@
 //! Sliding blocks: Klotski, Rush Hour and their kin.
 //!
 //! A [`Board`] is sorted into [kinds](kind) of interchangeable pieces, each kind gets a field of the
-//! key ([`layout`]) and its masks ([`slot`]), and [`lanes`] makes moves for 64 states at a time.
+//! key ([`layout`]) and its masks ([`slot`]), and [`moves`] makes moves for 64 states at a time.
 
 mod board;
 mod cells;
@@ -13,6 +13,7 @@ mod goal;
 mod kind;
 mod lanes;
 mod layout;
+mod moves;
 mod notation;
 mod slot;
 mod space;

@@ -6,7 +6,7 @@ use super::coder::Coder;
 use super::kind::Kind;
 use super::layout::Field;
 use crate::puzzles::Metric;
-use crate::space::Key;
+use crate::space::{Key, KeyLayout};
 
 /// The directions, in the order that breaks ties between paths: letter, rows and columns.
 pub(super) const DIRECTIONS: [(char, isize, isize); 4] =
@@ -26,6 +26,8 @@ pub(super) struct Slot<C, K> {
     /// The directions in which it can ever move.
     pub steps: Vec<Stepping<C>>,
     pub coder: Coder<C, K>,
+    /// Whether its moves stay within a cluster of keys.
+    pub is_clustered: bool,
 }
 
 /// A move by one cell in one direction.
@@ -40,8 +42,16 @@ pub(super) struct Stepping<C> {
     pub leading: Vec<i32>,
 }
 
+impl<C: Cells> Stepping<C> {
+    /// Those of `anchors` that can take it when `empty` cells are empty.
+    #[inline(always)]
+    pub fn able(&self, anchors: C, empty: C) -> C {
+        self.leading.iter().fold(anchors & self.from, |able, &offset| able & empty.moved(-offset))
+    }
+}
+
 impl<C: Cells, K: Key> Slot<C, K> {
-    pub fn new(board: &Board, kind: Kind, field: Field) -> Self {
+    pub fn new(board: &Board, kind: Kind, field: Field, key: KeyLayout) -> Self {
         let offsets: Vec<u32> = kind.cells_at(0, board.columns).map(|cell| cell as u32).collect();
         let places = C::from_cells(kind.places.iter().copied());
         let linear = |(down, right): (isize, isize)| (down * board.columns as isize + right) as i32;
@@ -69,6 +79,7 @@ impl<C: Cells, K: Key> Slot<C, K> {
             places,
             steps: DIRECTIONS.iter().enumerate().filter_map(stepping).collect(),
             coder: Coder::new(field, kind.pieces.len(), places),
+            is_clustered: field.width > 0 && field.shift + field.width <= key.clustered_bits,
             kind,
         }
     }
@@ -77,12 +88,6 @@ impl<C: Cells, K: Key> Slot<C, K> {
     #[inline(always)]
     pub fn cover(&self, anchors: C) -> C {
         self.offsets[1..].iter().fold(anchors, |cover, &offset| cover | anchors << offset)
-    }
-
-    /// Those of `anchors` that can take `step` when `empty` cells are empty.
-    #[inline(always)]
-    pub fn can_step(step: &Stepping<C>, anchors: C, empty: C) -> C {
-        step.leading.iter().fold(anchors & step.from, |able, &offset| able & empty.moved(-offset))
     }
 
     /// The anchors at which the piece at `from` would fit if it were lifted.

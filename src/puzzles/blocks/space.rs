@@ -6,14 +6,13 @@ use std::sync::OnceLock;
 
 use super::cells::Cells;
 use super::codec::Codec;
-use super::cpu::{BitOps, Cpu, Kernel};
-use super::fold::{FindLesserImages, Suspects};
+use super::cpu::Cpu;
+use super::fold::{FindLesserImages, Folding};
 use super::goal::{self, Demands, FindGoals, GoalTest};
-use super::lanes::Expand;
+use super::moves::{Expand, Successors};
 use super::notation::Labelled;
-use super::slot::Slot;
 use super::symmetry::{self, Symmetry};
-use super::{Blueprint, Board, MAX_PIECES, Terrain};
+use super::{Blueprint, Board, Terrain};
 use crate::puzzles::{FamilySpace, Metric, Rules};
 use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Space, Symmetries};
 
@@ -30,7 +29,7 @@ pub(super) struct BlockSpace<C, K> {
     key_layout: KeyLayout,
     demands: Demands,
     goal: GoalTest<K>,
-    symmetries: Vec<(Symmetry<K>, OnceLock<Suspects>)>,
+    symmetries: Vec<(Symmetry<K>, OnceLock<Folding<C>>)>,
     family: fn(Board) -> Rules,
     cpu: Cpu,
 }
@@ -166,11 +165,11 @@ impl<C: Cells, K: Key> Symmetries for BlockSpace<C, K> {
     }
 
     fn find_lesser_images(&self, symmetry: usize, states: &[K], found: &mut Vec<(usize, K)>) {
-        let (codec, (symmetry, suspects)) = (&self.codec, &self.symmetries[symmetry]);
+        let (codec, (symmetry, folding)) = (&self.codec, &self.symmetries[symmetry]);
         if Self::USES_LANES && states.len() >= LANES_FROM {
-            let suspects =
-                suspects.get_or_init(|| Suspects::new(codec, symmetry, self.key_layout.used_bits));
-            self.cpu.run(FindLesserImages { codec, symmetry, suspects, states, found });
+            let folding =
+                folding.get_or_init(|| Folding::new(codec, symmetry, self.key_layout.used_bits));
+            self.cpu.run(FindLesserImages { codec, symmetry, folding, states, found });
         } else {
             let images = states.iter().map(|&state| symmetry.image(codec, state)).enumerate();
             found.extend(images.filter(|&(index, image)| image <= states[index]));
@@ -197,38 +196,5 @@ impl<C: Cells, K: Key> FamilySpace for BlockSpace<C, K> {
             (self.family)(position.board())
         };
         path.iter().map(rules).collect()
-    }
-}
-
-/// Appends the successors of one state in the order of moves: by the anchor that a piece leaves,
-/// then by the anchor that it reaches.
-struct Successors<'a, C, K> {
-    codec: &'a Codec<C, K>,
-    metric: Metric,
-    state: K,
-    out: &'a mut Vec<K>,
-}
-
-impl<C: Cells, K: Key> Kernel for Successors<'_, C, K> {
-    #[inline(always)]
-    fn run(self, ops: impl BitOps) {
-        let Self { codec, metric, state, out } = self;
-        let mut anchors = [C::NONE; MAX_PIECES];
-        let empty = codec.decode(state, &mut anchors, ops);
-        let mut movable = C::NONE;
-        for (slot, &anchors) in codec.slots.iter().zip(&anchors) {
-            for step in &slot.steps {
-                movable = movable | Slot::<C, K>::can_step(step, anchors, empty);
-            }
-        }
-        for from in movable.iter() {
-            let index = anchors.iter().take_while(|anchors| !anchors.has(from)).count();
-            let all = anchors[index];
-            for to in codec.slots[index].destinations(from, empty, metric).iter() {
-                anchors[index] = all ^ C::only(from) ^ C::only(to);
-                out.push(codec.encode(&anchors, ops));
-            }
-            anchors[index] = all;
-        }
     }
 }

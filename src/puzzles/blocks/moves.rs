@@ -1,0 +1,226 @@
+//! The two move generators: one for a state alone, and one for states in [lanes](super::lanes).
+
+use super::MAX_PIECES;
+use super::cells::Cells;
+use super::codec::Codec;
+use super::coder::Coder;
+use super::cpu::{BitOps, Kernel};
+use super::lanes::{self, Column, LANES, Lanes, fill_lanes, for_each_cell, update};
+use super::slot::{Slot, Stepping};
+use crate::puzzles::Metric;
+use crate::space::{Batch, Key};
+
+/// Appends the successors of one state in the order of moves: by the anchor that a piece leaves,
+/// then by the anchor that it reaches.
+pub(super) struct Successors<'a, C, K> {
+    pub codec: &'a Codec<C, K>,
+    pub metric: Metric,
+    pub state: K,
+    pub out: &'a mut Vec<K>,
+}
+
+impl<C: Cells, K: Key> Kernel for Successors<'_, C, K> {
+    #[inline(always)]
+    fn run(self, ops: impl BitOps) {
+        let Self { codec, metric, state, out } = self;
+        let mut anchors = [C::NONE; MAX_PIECES];
+        let empty = codec.decode(state, &mut anchors, ops);
+        let mut movable = C::NONE;
+        for (slot, &anchors) in codec.slots.iter().zip(&anchors) {
+            movable = slot.steps.iter().fold(movable, |all, step| all | step.able(anchors, empty));
+        }
+        for from in movable.iter() {
+            let index = anchors.iter().take_while(|anchors| !anchors.has(from)).count();
+            let all = anchors[index];
+            for to in codec.slots[index].destinations(from, empty, metric).iter() {
+                anchors[index] = all ^ C::only(from) ^ C::only(to);
+                out.push(codec.encode(&anchors, ops));
+            }
+            anchors[index] = all;
+        }
+    }
+}
+
+/// Records the successors of `states` in `batch`. For each kind of piece, in all lanes at once:
+///
+/// 1. Find the pieces that can step in each direction.
+/// 2. Under the slide and move metrics, give each of those pieces a lane and flood from it.
+/// 3. Make each key by rewriting the kind's own field, and the masks that come after it.
+pub(super) struct Expand<'a, C, K> {
+    pub codec: &'a Codec<C, K>,
+    pub metric: Metric,
+    pub states: &'a [K],
+    pub batch: &'a mut Batch<K>,
+}
+
+struct Scratch<C> {
+    columns: Vec<Column<C>>,
+    /// The lane and the anchor of each piece of one slot that can move.
+    movable: Vec<[u8; 2]>,
+}
+
+impl<C: Cells, K: Key> Kernel for Expand<'_, C, K> {
+    #[inline(always)]
+    fn run(self, ops: impl BitOps) {
+        let Self { codec, metric, states, batch } = self;
+        let fresh = || Box::new(Scratch { columns: Vec::new(), movable: Vec::new() });
+        let kept = batch.scratch.take().and_then(|scratch| scratch.downcast().ok());
+        let mut scratch: Box<Scratch<C>> = kept.unwrap_or_else(fresh);
+        let Scratch { columns, movable } = &mut *scratch;
+        columns.resize(codec.slots.len(), Column::BLANK);
+        for states in states.chunks(LANES) {
+            let (keys, live) = fill_lanes(states);
+            let empty = lanes::decode(codec, &keys, columns, ops);
+            let mut degrees = [0; LANES];
+            for (index, slot) in codec.slots.iter().enumerate() {
+                let (mover, anchors) =
+                    (Mover::new(codec, columns, index, &keys), &columns[index].anchors);
+                // Taken out of the batch, so that its length can stay in a register.
+                let list =
+                    if slot.is_clustered { &mut batch.nearby } else { &mut batch.successors };
+                let mut out = std::mem::take(list);
+                if metric == Metric::Step {
+                    for step in &slot.steps {
+                        let offset = step.offset;
+                        for_each_cell!(lane, from in able(step, anchors, &empty), live => {
+                            degrees[lane] += 1;
+                            out.push(mover.key(lane, from, from.wrapping_add_signed(offset), ops));
+                        });
+                    }
+                } else {
+                    list_movable(slot, anchors, &empty, live, movable);
+                    for pieces in movable.chunks(LANES) {
+                        let (pieces, live) = fill_lanes(pieces);
+                        for_each_cell!(piece, to in destinations(slot, metric, &pieces, &empty), live => {
+                            let [lane, from] = pieces[piece];
+                            let lane = usize::from(lane) % LANES;
+                            degrees[lane] += 1;
+                            out.push(mover.key(lane, from.into(), to, ops));
+                        });
+                    }
+                }
+                *list = out;
+            }
+            batch.degrees.extend_from_slice(&degrees[..states.len()]);
+        }
+        batch.scratch = Some(scratch);
+    }
+}
+
+/// Makes the keys that the moves of one slot lead to.
+struct Mover<'a, C, K> {
+    coder: Coder<C, K>,
+    body: C,
+    column: &'a Column<C>,
+    /// The masks after it, which are packed over cells that its pieces leave.
+    masks: (&'a [Slot<C, K>], &'a [Column<C>]),
+    keys: &'a Lanes<K>,
+    /// The bits that no move of the slot changes.
+    unchanged: K,
+}
+
+impl<'a, C: Cells, K: Key> Mover<'a, C, K> {
+    #[inline(always)]
+    fn new(
+        codec: &'a Codec<C, K>,
+        columns: &'a [Column<C>],
+        index: usize,
+        keys: &'a Lanes<K>,
+    ) -> Self {
+        let (Slot { coder, body, .. }, first) =
+            (&codec.slots[index], codec.first_mask.max(index + 1));
+        let masks = (&codec.slots[first..], &columns[first..codec.slots.len()]);
+        let changed = masks.0.iter().fold(coder.mask, |bits, slot| bits | slot.coder.mask);
+        Self {
+            coder: *coder,
+            body: *body,
+            column: &columns[index],
+            masks,
+            keys,
+            unchanged: !changed,
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self, lane: usize, from: u32, to: u32, ops: impl BitOps) -> K {
+        let anchors = self.column.anchors[lane] ^ C::only(from) ^ C::only(to);
+        let own = self.coder.encode(anchors, self.column.free[lane], ops);
+        let mut key = self.keys[lane] & self.unchanged | own;
+        for (slot, column) in self.masks.0.iter().zip(self.masks.1) {
+            let free = column.free[lane] ^ self.body << from ^ self.body << to;
+            key = key | slot.coder.encode_mask(column.anchors[lane], free, ops);
+        }
+        key
+    }
+}
+
+/// Those of `anchors` that can take `step`.
+#[inline(always)]
+fn able<C: Cells>(step: &Stepping<C>, anchors: &Lanes<C>, empty: &Lanes<C>) -> Lanes<C> {
+    let mut able = *anchors;
+    update(&mut able, |_, anchors| anchors & step.from);
+    for &offset in &step.leading {
+        update(&mut able, |lane, able| able & empty[lane].moved(-offset));
+    }
+    able
+}
+
+/// Replaces `movable` by the pieces of `slot` that can take any step.
+#[inline(always)]
+fn list_movable<C: Cells, K: Key>(
+    slot: &Slot<C, K>,
+    anchors: &Lanes<C>,
+    empty: &Lanes<C>,
+    live: u64,
+    movable: &mut Vec<[u8; 2]>,
+) {
+    let mut any = [C::NONE; LANES];
+    for step in &slot.steps {
+        let able = able(step, anchors, empty);
+        update(&mut any, |lane, any| any | able[lane]);
+    }
+    movable.clear();
+    for_each_cell!(lane, anchor in any, live => { movable.push([lane as u8, anchor as u8]) });
+}
+
+/// The anchors that each of `pieces` can reach in one slide or move. Here a lane is a piece.
+#[inline(always)]
+fn destinations<C: Cells, K: Key>(
+    slot: &Slot<C, K>,
+    metric: Metric,
+    pieces: &Lanes<[u8; 2]>,
+    empty: &Lanes<C>,
+) -> Lanes<C> {
+    let (mut start, mut room) = ([C::NONE; LANES], [C::NONE; LANES]);
+    update(&mut start, |piece, _| C::only(pieces[piece][1].into()));
+    update(&mut room, |piece, _| empty[usize::from(pieces[piece][0]) % LANES]);
+    update(&mut room, |piece, empty| empty | slot.body << pieces[piece][1].into());
+    let mut fits = [slot.places; LANES];
+    for &offset in &slot.offsets {
+        update(&mut fits, |piece, fits| fits & room[piece] >> offset);
+    }
+    // A move may turn corners. A slide keeps to an axis, whose two steps are neighbours in the list.
+    let mut reached = [C::NONE; LANES];
+    for steps in slot.steps.chunks(if metric == Metric::Move { 4 } else { 2 }) {
+        let flooded = flood(steps, &start, &fits);
+        update(&mut reached, |piece, reached| reached | flooded[piece] ^ start[piece]);
+    }
+    reached
+}
+
+/// The anchors that `steps` lead to from `start`, over anchors that `fits` allows.
+#[inline(always)]
+fn flood<C: Cells>(steps: &[Stepping<C>], start: &Lanes<C>, fits: &Lanes<C>) -> Lanes<C> {
+    let mut reached = *start;
+    loop {
+        let before = reached;
+        for step in steps {
+            update(&mut reached, |lane, all| {
+                all | (all & step.from).moved(step.offset) & fits[lane]
+            });
+        }
+        if (0..LANES).fold(C::NONE, |grown, lane| grown | reached[lane] ^ before[lane]) == C::NONE {
+            return reached;
+        }
+    }
+}
