@@ -80,7 +80,7 @@ impl<K: Key> Job<K> for Enumerating<K> {
                 1 => Window::for_level_sources(space.kind()),
                 _ => Window::for_any_sources(space.kind()),
             };
-            let wave = Wave::new(engine, window, &start);
+            let wave = Wave::new(engine, window, &start)?;
             *self = Self::Searching { wave, branching: Vec::new() };
             return Ok(());
         };

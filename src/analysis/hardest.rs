@@ -129,9 +129,9 @@ fn begin<K: Key>(engine: &TableEngine<K>) -> Step<Stage<K>> {
     let start = engine.seed(&[space.start()], Goals::Collect)?;
     // The way back must be kept within the reachable states, so a graded search collects them too.
     let kind = if space.kind() == GraphKind::Graded { GraphKind::Directed } else { space.kind() };
-    let mut wave = Wave::new(engine, Window::for_level_sources(kind), &start);
+    let mut wave = Wave::new(engine, Window::for_level_sources(kind), &start)?;
     if !can_move_back(space) {
-        wave.visited = Some(KeySet::with_runs());
+        wave.visited.iter_mut().for_each(KeySet::keep_runs);
     }
     let mut goals = Pile::new();
     start.goals.iter().try_for_each(|layer| goals.push(engine, layer))?;
@@ -158,7 +158,7 @@ fn step_forward<K: Key>(
         return Ok(None);
     }
     let sources = engine.union(goals.runs())?;
-    let reached = Reached { counts: std::mem::take(&mut wave.counts), total: wave.total };
+    let reached = Reached { counts: wave.counts.clone(), total: wave.total };
     if sources.layer.is_empty() {
         return Ok(Some(Stage::Done { reached, counts: Vec::new(), farthest: Vec::new() }));
     }
@@ -166,8 +166,8 @@ fn step_forward<K: Key>(
         GraphKind::Bipartite if *parities != [true, true] => Window::Grandparents,
         kind => Window::for_any_sources(kind),
     };
-    let reachable = wave.visited.take();
-    Ok(Some(Stage::Backward { reached, reachable, wave: Wave::new(engine, window, &sources) }))
+    let backward = Wave::new(engine, window, &sources)?;
+    Ok(Some(Stage::Backward { reached, reachable: wave.visited.take(), wave: backward }))
 }
 
 /// Adds a layer to the search from the goals. Returns whether there was one to add.
@@ -176,7 +176,7 @@ fn step_back<K: Key>(
     wave: &mut Wave<K>,
     mut reachable: Option<&mut KeySet<K>>,
 ) -> Step<bool> {
-    reachable.iter_mut().try_for_each(|set| set.prepare(engine))?;
+    reachable.iter_mut().try_for_each(|set| set.prepare(engine, 0, &[]))?;
     let within = reachable.as_deref().map(Within::Set);
     let space = engine.quotient.space;
     let moves = |states: &[K], batch: &mut Batch<K>| move_back(space, states, batch);

@@ -9,7 +9,7 @@ use super::retreat::{can_move_back, move_back};
 use super::trace::Corridor;
 use super::wave::{Wave, Window};
 use crate::engine::{
-    Advance, Error, Goals, Headcount, Layer, Limit, Options, Phase, Saved, Step, TableEngine,
+    Advance, Error, Goals, Headcount, Layer, Limit, Moves, Options, Phase, Saved, Step, TableEngine,
 };
 use crate::space::{Batch, Key, Space};
 
@@ -119,7 +119,7 @@ impl<K: Key> Stage<K> {
     fn begin(engine: &TableEngine<K>) -> Step<Self> {
         let space = engine.quotient.space;
         let start = engine.seed(&[space.start()], Goals::Ignore)?;
-        let forward = Wave::new(engine, Window::for_level_sources(space.kind()), &start);
+        let forward = Wave::new(engine, Window::for_level_sources(space.kind()), &start)?;
         let is_solved = space.is_goal(space.start());
         let goals = (!is_solved && can_move_back(space)).then(|| space.goal_states()).flatten();
         let sources = goals.map(|goals| engine.seed(&goals, Goals::Ignore)).transpose()?;
@@ -130,7 +130,7 @@ impl<K: Key> Stage<K> {
             };
             Wave::new(engine, window, &sources)
         });
-        let mut stage = Self::Searching { forward, backward };
+        let mut stage = Self::Searching { forward, backward: backward.transpose()? };
         if is_solved {
             stage.start_tracing(start.layer);
         }
@@ -146,7 +146,7 @@ impl<K: Key> Stage<K> {
         // The side that will have done less work goes next. Real states decide, so that the turns
         // are the same with and without symmetry.
         let effort = |wave: &Wave<K>| wave.total.states + wave.counts[wave.depth()].states;
-        let (wave, moves, other): (_, &(dyn Fn(&[K], &mut Batch<K>) + Sync), _) = match backward {
+        let (wave, moves, other): (_, Moves<K>, _) = match backward {
             Some(backward) if effort(backward) < effort(forward) => {
                 (backward, &back, Some(forward))
             }

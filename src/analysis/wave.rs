@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Advance, Found, Headcount, KeySet, Layer, Step, TableEngine};
-use crate::space::{Batch, GraphKind, Key};
+use crate::engine::{Advance, Found, Headcount, KeySet, Layer, Moves, Step, TableEngine};
+use crate::space::{GraphKind, Key};
 
 /// Which earlier layers a new state can repeat.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,21 +47,23 @@ pub(super) struct Wave<K> {
     pub total: Headcount,
     /// The last layers, up to the frontier.
     pub held: Vec<Layer<K>>,
-    /// Under [`Window::All`], the first `visited_layers` layers.
+    /// Under [`Window::All`], every state so far.
     pub visited: Option<KeySet<K>>,
-    visited_layers: usize,
+    /// How many layers `visited` has recorded.
+    recorded: usize,
 }
 
 impl<K: Key> Wave<K> {
-    pub fn new(engine: &TableEngine<K>, window: Window, sources: &Found<K>) -> Self {
-        Self {
+    pub fn new(engine: &TableEngine<K>, window: Window, sources: &Found<K>) -> Step<Self> {
+        let visited = (window == Window::All).then(|| KeySet::new(engine, &sources.layer));
+        Ok(Self {
             window,
             counts: vec![sources.count],
             total: sources.count,
             held: vec![sources.layer.clone()],
-            visited: (window == Window::All).then(|| KeySet::new(engine)),
-            visited_layers: 0,
-        }
+            visited: visited.transpose()?,
+            recorded: 0,
+        })
     }
 
     pub fn depth(&self) -> usize {
@@ -76,26 +78,26 @@ impl<K: Key> Wave<K> {
     pub fn next<'a>(
         &'a mut self,
         engine: &TableEngine<K>,
-        moves: &'a (dyn Fn(&[K], &mut Batch<K>) + Sync),
+        moves: Moves<'a, K>,
     ) -> Step<Advance<'a, K>> {
-        let last = self.held.len() - 1;
-        if let Some(visited) = &mut self.visited {
-            visited.prepare(engine)?;
-            if self.visited_layers < self.counts.len() {
-                visited.add(engine, &self.held[last])?;
-                self.visited_layers += 1;
-            }
-        }
+        let (last, expected) = (self.held.len() - 1, self.expected_width());
         let window = match self.window {
             Window::Own => last..last,
             Window::Grandparents => last.saturating_sub(1)..last,
             // Most duplicates of a directed graph are recent too, and cheaper to find here.
             Window::Parents | Window::All => last.saturating_sub(1)..last + 1,
         };
+        if let Some(visited) = &mut self.visited {
+            if self.recorded < self.counts.len() {
+                visited.record(engine, &self.held[last])?;
+                self.recorded += 1;
+            }
+            visited.prepare(engine, expected, &Vec::from_iter(&self.held[window.clone()]))?;
+        }
         Ok(Advance {
             window: &self.held[window],
             visited: self.visited.as_ref(),
-            expected: self.expected_width(),
+            expected,
             ..Advance::new(&self.held[last..], moves)
         })
     }

@@ -23,5 +23,5 @@ pub(crate) use order::Span;
 pub(crate) use quotient::{Headcount, Quotient};
 pub(crate) use store::Tape;
 pub(crate) use table::{
-    Advance, Found, Goals, KeySet, Pile, Saved, TableEngine, Within, add_counts,
+    Advance, Found, Goals, KeySet, Moves, Pile, Saved, TableEngine, Within, add_counts,
 };

@@ -224,7 +224,7 @@ mod tests {
             let mut run = vec![count, 0, 0, 0];
             run.extend(widths.iter().flat_map(|width| [width % 70, 0]).chain(body));
             let mut keys = Vec::<u64>::new();
-            prop_assert!(decode_run(&run, &mut keys).is_none() || keys.len() == count.into());
+            prop_assert!(decode_run(&run, &mut keys).is_none() || keys.len() == usize::from(count));
         }
     }
 

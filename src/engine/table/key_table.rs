@@ -32,6 +32,9 @@ pub(in crate::engine) struct KeyTable<K, S> {
 #[derive(Debug)]
 pub(in crate::engine) struct Full;
 
+/// Why [`Full`] cannot happen.
+pub(super) const FITS: &str = "the table was sized for these keys";
+
 /// Where a table's slots are. There is a power of two of them, and an index wraps around.
 pub(in crate::engine) trait Slots<K> {
     /// Gives the key in a slot.
@@ -74,6 +77,11 @@ fn claim<K: Key>(slot: &mut K, key: K) -> K {
     std::mem::replace(slot, select_unpredictable(*slot == K::ZERO, key, *slot))
 }
 
+/// The fewest slots that take `keys` keys.
+pub(super) fn least_slots(keys: usize) -> usize {
+    (keys * 4).div_ceil(3).next_power_of_two().max(LEAST_SLOTS)
+}
+
 /// The slots in which `keys` keys seldom collide.
 pub(super) fn slots_for(keys: u64) -> usize {
     ((keys * 5 / 2) as usize).next_power_of_two().max(LEAST_SLOTS)
@@ -100,6 +108,14 @@ impl<K: Key> KeyTable<K, Blocks<K>> {
         (0..blocks.count()).for_each(|index| blocks.block_mut(index).fill(K::ZERO));
         let bits = blocks.count().ilog2() + blocks.block_bits();
         Self::over(blocks, bits)
+    }
+
+    /// Starts to fetch the slots of `keys`. A table in blocks is seldom in cache.
+    pub fn warm(&self, keys: &[K]) {
+        let bits = self.slots.block_bits();
+        for slot in keys.iter().map(|&key| home(key, self.bits)) {
+            prefetch(self.slots.block(slot >> bits).as_ptr().wrapping_add(slot % (1 << bits)), 1);
+        }
     }
 
     /// Passes all its keys to `visit`, some at a time.

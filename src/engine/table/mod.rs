@@ -7,6 +7,7 @@
 //!    its cache, streams the outbox through it, and keeps what is new.
 
 mod expand;
+mod index;
 mod key_set;
 mod key_table;
 mod outbox;
@@ -68,13 +69,16 @@ pub(crate) struct TableEngine<'a, K> {
     parallel_layers: AtomicUsize,
 }
 
+/// Records the neighbours of some states in a batch.
+pub(crate) type Moves<'a, K> = &'a (dyn Fn(&[K], &mut Batch<K>) + Sync);
+
 /// What a new layer is: the moves from some layers, less what is not wanted.
 pub(crate) struct Advance<'a, K> {
     pub frontier: &'a [Layer<K>],
-    pub moves: &'a (dyn Fn(&[K], &mut Batch<K>) + Sync),
+    pub moves: Moves<'a, K>,
     /// Recent layers, whose keys are left out.
     pub window: &'a [Layer<K>],
-    /// A set of any size, whose keys are left out.
+    /// A prepared set of any size, whose keys are left out and which admits the new ones.
     pub visited: Option<&'a KeySet<K>>,
     pub within: Option<Within<'a, K>>,
     /// A guess at the number of distinct successors outside the window.
@@ -112,7 +116,7 @@ pub(crate) struct Found<K> {
 
 impl<'a, K: Key> Advance<'a, K> {
     /// Every state that `moves` gives from `frontier`.
-    pub fn new(frontier: &'a [Layer<K>], moves: &'a (dyn Fn(&[K], &mut Batch<K>) + Sync)) -> Self {
+    pub fn new(frontier: &'a [Layer<K>], moves: Moves<'a, K>) -> Self {
         Self {
             frontier,
             moves,

@@ -91,10 +91,10 @@ impl<K: Key> Settlement<'_, K> {
             outboxes.release(part.shard);
         }
         if let Some(set) = self.within {
-            set.retain::<true>(part.span, worker)?;
+            set.keep_members(part.span, worker)?;
         }
         if let Some(set) = self.visited {
-            set.retain::<false>(part.span, worker)?;
+            set.admit_strangers(part.span, worker)?;
         }
         self.survey(worker, part.span, out)?;
         out.layer.put(part.span, &mut worker.fresh, &mut worker.frames)

@@ -1,0 +1,236 @@
+//! Hash tables over a cumulative set, which answer in a time that does not depend on its size.
+//!
+//! They take 14 to 28 bytes of the pool for a 64-bit key. They are only a cache of the set's runs:
+//! with a store, a table that the pool cannot keep is dropped, and the runs serve for its span.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+
+use super::TableEngine;
+use super::key_table::{FITS, KeyTable};
+use crate::engine::memory::Blocks;
+use crate::engine::worker::Worker;
+use crate::engine::{Layer, Limit, Span, Step};
+use crate::space::Key;
+
+/// The keys whose slots are fetched together.
+const WARM_KEYS: usize = 512;
+
+type Table<K> = KeyTable<K, Blocks<K>>;
+
+/// A table for each of a power of two of equal spans.
+pub(super) struct Index<K> {
+    parts: Vec<RwLock<Part<K>>>,
+    keys: AtomicU64,
+}
+
+enum Part<K> {
+    Whole(Table<K>),
+    /// It had no room for keys of the layer being made. It serves until that layer is done.
+    Lagging(Table<K>),
+    Dropped,
+}
+
+impl<K: Key> Index<K> {
+    /// The index of the disjoint `layers`.
+    pub fn new(engine: &TableEngine<K>, layers: &[Layer<K>]) -> Step<Self> {
+        let mut index = Self { parts: vec![Part::new(engine, 0)?.into()], keys: 0.into() };
+        index.reserve(engine, layers.iter().map(Layer::len).sum(), &[])?;
+        layers.iter().try_for_each(|layer| index.load(engine, layer))?;
+        Ok(index)
+    }
+
+    fn load(&self, engine: &TableEngine<K>, layer: &Layer<K>) -> Step {
+        let view = layer.view(engine.order)?;
+        let pieces: Vec<_> = view.pieces(usize::MAX).collect();
+        engine.crew.for_each(engine.staffing(layer.len()), pieces.len(), &|worker, number| {
+            let Worker { fresh, sifted, decoded, .. } = worker;
+            view.read_piece(&pieces[number], decoded, &mut |keys| {
+                self.admit(engine, keys, sifted, fresh)?;
+                engine.watch.check()
+            })
+        })
+    }
+
+    fn bits(&self) -> u32 {
+        self.parts.len().ilog2()
+    }
+
+    /// Whether `span` has all its tables.
+    pub fn covers(&self, span: Span) -> bool {
+        let parts =
+            Span::index_of(span.first, self.bits())..=Span::index_of(span.last(), self.bits());
+        self.parts[parts].iter().all(|part| !matches!(*read(part), Part::Dropped))
+    }
+
+    /// Gets ready, between layers, for about `more` keys. Layers not `in_use` may be evicted for it.
+    pub fn reserve(&mut self, engine: &TableEngine<K>, more: u64, in_use: &[&Layer<K>]) -> Step {
+        for mut part in self.parts.iter().map(write) {
+            if matches!(*part, Part::Lagging(_)) {
+                *part = Part::Dropped;
+            }
+        }
+        while (*self.keys.get_mut() + more) >> self.bits() > engine.index_table_keys() {
+            let tables = self.parts.iter().filter(|part| matches!(*read(part), Part::Whole(_)));
+            let slots = slots_for(engine.index_table_keys()) * tables.count() as u64;
+            engine.make_room(engine.pool.blocks_for(slots), in_use)?;
+            self.split(engine)?;
+        }
+        Ok(())
+    }
+
+    /// Halves every span. This is how a large index grows, so that it never needs room for two.
+    fn split(&mut self, engine: &TableEngine<K>) -> Step {
+        let (count, bits) = (self.parts.len(), self.bits() + 1);
+        let halves: Vec<_> = (0..2 * count).map(|_| RwLock::new(Part::Dropped)).collect();
+        engine.crew.for_each(engine.staffing(*self.keys.get_mut()), count, &|worker, number| {
+            let whole = std::mem::replace(&mut *write(&self.parts[number]), Part::Dropped);
+            let Part::Whole(whole) = whole else { return Ok(()) };
+            let Worker { fresh: low, sifted: high, .. } = worker;
+            let keys = engine.index_table_keys().max(whole.len() as u64);
+            let mut parts = [Part::new(engine, keys)?, Part::new(engine, keys)?];
+            whole.visit(|keys| {
+                let is_high = |&key: &K| Span::index_of(engine.order.place(key), bits) % 2 == 1;
+                partition(keys, is_high, low, high);
+                parts.iter_mut().zip([&*low, &*high]).for_each(|(part, keys)| part.load(keys));
+            });
+            halves[2 * number..].iter().zip(parts).for_each(|(half, part)| *write(half) = part);
+            engine.watch.check()
+        })?;
+        self.parts = halves;
+        Ok(())
+    }
+
+    /// Adds the distinct `keys`, and replaces `new` by those that no table had.
+    pub fn admit(
+        &self,
+        engine: &TableEngine<K>,
+        keys: &[K],
+        scratch: &mut Vec<K>,
+        new: &mut Vec<K>,
+    ) -> Step {
+        new.clear();
+        for (part, keys) in self.by_part(engine, keys, scratch) {
+            let mut part = write(part);
+            part.reserve(engine, keys.len())?;
+            match &mut *part {
+                Part::Whole(table) => keys.chunks(WARM_KEYS).for_each(|keys| {
+                    table.warm(keys);
+                    table.insert(keys, new).expect(FITS);
+                }),
+                Part::Lagging(table) => table.sift::<false>(keys, new),
+                Part::Dropped => new.extend(keys),
+            }
+        }
+        self.keys.fetch_add(new.len() as u64, Ordering::Relaxed);
+        Ok(())
+    }
+
+    /// Replaces `found` by those of the distinct `keys` that a table has.
+    pub fn find(
+        &self,
+        engine: &TableEngine<K>,
+        keys: &[K],
+        scratch: &mut Vec<K>,
+        found: &mut Vec<K>,
+    ) {
+        found.clear();
+        for (part, keys) in self.by_part(engine, keys, scratch) {
+            if let Part::Whole(table) | Part::Lagging(table) = &*read(part) {
+                for keys in keys.chunks(WARM_KEYS) {
+                    table.warm(keys);
+                    table.sift::<true>(keys, found);
+                }
+            }
+        }
+    }
+
+    /// Sorts `keys` by part into `sorted`, and gives each part that has any with its own.
+    fn by_part<'a>(
+        &'a self,
+        engine: &TableEngine<K>,
+        keys: &[K],
+        sorted: &'a mut Vec<K>,
+    ) -> impl Iterator<Item = (&'a RwLock<Part<K>>, &'a [K])> + use<'a, K> {
+        let (order, bits) = (engine.order, self.bits());
+        let numbers: Vec<u32> =
+            keys.iter().map(|&key| Span::index_of(order.place(key), bits) as u32).collect();
+        let first = numbers.iter().copied().min().unwrap_or(0) as usize;
+        let last = numbers.iter().copied().max().unwrap_or(0) as usize;
+        let mut ends = vec![0; last - first + 2];
+        numbers.iter().for_each(|&number| ends[number as usize - first + 1] += 1);
+        (1..ends.len()).for_each(|index| ends[index] += ends[index - 1]);
+        sorted.resize(keys.len(), K::ZERO);
+        for (&key, &number) in keys.iter().zip(&numbers) {
+            let end = &mut ends[number as usize - first];
+            sorted[*end] = key;
+            *end += 1;
+        }
+        let (sorted, mut start) = (&*sorted, 0);
+        let slices =
+            ends.into_iter().map(move |end| &sorted[std::mem::replace(&mut start, end)..end]);
+        self.parts[first..=last].iter().zip(slices).filter(|(_, keys)| !keys.is_empty())
+    }
+}
+
+impl<K: Key> Part<K> {
+    /// An empty part for `keys` keys. If the pool cannot keep it, the store must serve.
+    fn new(engine: &TableEngine<K>, keys: u64) -> Step<Self> {
+        match engine.pool.keep(engine.pool.blocks_for(slots_for(keys))) {
+            Some(blocks) => Ok(Self::Whole(KeyTable::in_blocks(blocks))),
+            None if engine.has_store() => Ok(Self::Dropped),
+            None => Err(Limit::Memory.into()),
+        }
+    }
+
+    /// Adds `keys`, which are new and which it has room for.
+    fn load(&mut self, keys: &[K]) {
+        if let Self::Whole(table) = self {
+            table.load(keys).expect(FITS);
+        }
+    }
+
+    /// Grows to take `more` keys, or else begins to lag.
+    fn reserve(&mut self, engine: &TableEngine<K>, more: usize) -> Step {
+        let Self::Whole(table) = self else { return Ok(()) };
+        if table.len() + more > table.capacity() {
+            let mut larger = Self::new(engine, (table.len() + more) as u64)?;
+            table.visit(|keys| larger.load(keys));
+            if let (Self::Whole(table), Self::Dropped) = (std::mem::replace(self, larger), &*self) {
+                *self = Self::Lagging(table);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The slots for `keys` keys. An index runs fuller than a shard's table, to save memory.
+fn slots_for(keys: u64) -> u64 {
+    (keys * 3).div_ceil(2).next_power_of_two().max(16)
+}
+
+/// Replaces `low` and `high` by the two sorts of `keys`, without a branch.
+fn partition<K: Key>(
+    keys: &[K],
+    is_high: impl Fn(&K) -> bool,
+    low: &mut Vec<K>,
+    high: &mut Vec<K>,
+) {
+    low.resize(keys.len(), K::ZERO);
+    high.resize(keys.len(), K::ZERO);
+    let mut highs = 0;
+    for (index, key) in keys.iter().enumerate() {
+        (low[index - highs], high[highs]) = (*key, *key);
+        highs += usize::from(is_high(key));
+    }
+    low.truncate(keys.len() - highs);
+    high.truncate(highs);
+}
+
+fn read<T>(lock: &RwLock<T>) -> RwLockReadGuard<'_, T> {
+    lock.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn write<T>(lock: &RwLock<T>) -> RwLockWriteGuard<'_, T> {
+    lock.write().unwrap_or_else(PoisonError::into_inner)
+}
