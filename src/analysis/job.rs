@@ -45,7 +45,10 @@ pub(super) fn run<K: Key, J: Job<K>>(
     let mut job = restored.unwrap_or_default();
     let mut stopped_by = None;
     if !job.is_done() {
-        stopped_by = limit_of(work(&mut job, &mut engine, options))?;
+        // However soon a search is stopped, it has its start to show.
+        let begun = if resumed_from.is_none() { job.step(&engine, options) } else { Ok(()) };
+        engine.watch_limits(options, started);
+        stopped_by = limit_of(begun.and_then(|()| work(&mut job, &mut engine, options)))?;
         limit_of(engine.checkpoint(&job))?;
     }
     let run = Run {
@@ -64,11 +67,7 @@ pub(super) fn run<K: Key, J: Job<K>>(
 
 fn work<K: Key>(job: &mut impl Job<K>, engine: &mut TableEngine<K>, options: &Options) -> Step {
     let mut last_checkpoint = Instant::now();
-    loop {
-        job.step(engine, options)?;
-        if job.is_done() {
-            return Ok(());
-        }
+    while !job.is_done() {
         if engine.has_store() && last_checkpoint.elapsed() >= options.checkpoint_every {
             engine.checkpoint(job)?;
             last_checkpoint = Instant::now();
@@ -77,7 +76,9 @@ fn work<K: Key>(job: &mut impl Job<K>, engine: &mut TableEngine<K>, options: &Op
         let disk_bytes = engine.disk_bytes();
         engine.tell(&Event::Progress(Progress { phase, depth, states, total, disk_bytes }));
         engine.check_limits()?;
+        job.step(engine, options)?;
     }
+    Ok(())
 }
 
 fn limit_of(outcome: Step) -> Result<Option<Limit>, Error> {

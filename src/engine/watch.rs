@@ -7,16 +7,17 @@ use std::time::Instant;
 use super::{Limit, Options, Step};
 
 /// The clock and the interrupt flag, which workers look at between batches.
+#[derive(Default)]
 pub(super) struct Watch {
     deadline: Option<Instant>,
     interrupt: Option<Arc<AtomicBool>>,
 }
 
 impl Watch {
-    /// Starts the clock.
-    pub fn start(options: &Options) -> Self {
+    /// The limits of a search that began at `started`. The default has none.
+    pub fn new(options: &Options, started: Instant) -> Self {
         Self {
-            deadline: options.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            deadline: options.time_limit.and_then(|limit| started.checked_add(limit)),
             interrupt: options.interrupt.clone(),
         }
     }

@@ -19,6 +19,7 @@ mod storage;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Instant;
 
 use expand::Expansion;
 pub(crate) use expand::add_counts;
@@ -141,7 +142,6 @@ impl<'a, K: Key> TableEngine<'a, K> {
         question: &str,
         options: &Options,
     ) -> Result<Self, Error> {
-        let watch = Watch::start(options);
         let tuning = options.tuning.clone();
         let budget = Budget::new(options, Crew::<()>::size_for(options.threads))?;
         let open = |path| {
@@ -159,7 +159,7 @@ impl<'a, K: Key> TableEngine<'a, K> {
             budget,
             tuning,
             crew: Crew::new(options.threads, Worker::new),
-            watch,
+            watch: Watch::default(),
             observer: options.observer.clone(),
             evictable: Mutex::default(),
             scratch: OnceLock::new(),
@@ -306,6 +306,11 @@ impl<'a, K: Key> TableEngine<'a, K> {
 
     fn views<'l>(&self, layers: impl IntoIterator<Item = &'l Layer<K>>) -> Step<Vec<View<'l, K>>> {
         layers.into_iter().map(|layer| Ok(layer.view(self.order)?)).collect()
+    }
+
+    /// From now on, halts at the time limit and the interrupt flag of `options`.
+    pub fn watch_limits(&mut self, options: &Options, started: Instant) {
+        self.watch = Watch::new(options, started);
     }
 
     /// Fails once the time is up or the search is interrupted.
