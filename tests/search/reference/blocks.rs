@@ -5,7 +5,7 @@ use std::fmt;
 
 use statewave::Metric;
 
-use super::{DIRECTIONS, Family, Point, Rules, add, coordinates, grid};
+use super::{DIRECTIONS, Family, Point, Rules, add, coordinates, grid, points};
 
 /// A puzzle as it is drawn.
 #[derive(Clone)]
@@ -132,24 +132,32 @@ impl Blocks {
         Self { board, kinds }
     }
 
-    /// The images of the start under every symmetry of the board that keeps each piece's name.
+    /// The images of the start under every symmetry of the rectangle around the floor that keeps
+    /// each piece's name.
     pub fn images_of_start(&self) -> Vec<Layout> {
-        let Board { size, walls, gates, pieces, .. } = &self.board;
+        let Board { size, gates, pieces, .. } = &self.board;
+        let floor: Vec<_> = points(*size).filter(|&cell| self.board.is_ground(cell)).collect();
+        let gates = Vec::from_iter(gates.iter().copied());
+        let (top, bottom) = (floor[0].0, floor[floor.len() - 1].0);
+        let columns = || floor.iter().map(|cell| cell.1);
+        let (left, right) = (columns().min().unwrap(), columns().max().unwrap());
+        let frame = (bottom - top + 1, right - left + 1);
         let census = |layout: &Layout| {
             let mut kinds: Vec<_> = layout.iter().map(|&(_, kind)| kind).collect();
             kinds.sort_unstable();
             kinds
         };
         let image = |transform: Transform| {
-            let keeps = |cells: &BTreeSet<Point>| {
-                let cells = Vec::from_iter(cells.iter().copied());
-                transform.cells(*size, &cells) == cells
+            let map = |cells: &[Point]| {
+                place(&transform.cells(frame, &place(cells, (-top, -left))), (top, left))
             };
-            let layout = self.layout(pieces.iter().map(|piece| transform.piece(*size, piece)))?;
-            (keeps(walls) && keeps(gates) && census(&layout) == census(&self.start()))
-                .then_some(layout)
+            let piece =
+                |piece: &Piece| Piece { cells: map(&piece.cells), ..transform.piece(frame, piece) };
+            let layout = self.layout(pieces.iter().map(piece))?;
+            let keeps_ground = map(&floor) == floor && map(&gates) == gates;
+            (keeps_ground && census(&layout) == census(&self.start())).then_some(layout)
         };
-        Vec::from_iter(BTreeSet::from_iter(Transform::all(*size).into_iter().filter_map(image)))
+        Vec::from_iter(BTreeSet::from_iter(Transform::all(frame).into_iter().filter_map(image)))
     }
 
     /// The pieces, with their labels, at the end of `path`.
