@@ -9,3 +9,4 @@ mod searches;
 mod signals;
 mod terminal;
 mod tools;
+mod work_dirs;

@@ -14,4 +14,5 @@ mod blocks;
 mod bloxorz;
 mod graphs;
 mod limits;
+mod recovery;
 mod spilling;
