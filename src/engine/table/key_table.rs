@@ -156,9 +156,9 @@ impl<K: Key, S: Slots<K>> KeyTable<K, S> {
             return Err(Full);
         }
         self.len += keys.len();
-        self.has_zero |= keys.contains(&K::ZERO);
         let mut claim = self.slots.claimer();
         probe(keys, self.bits, &mut Vec::new(), |slot, key| (false, claim(slot, key) != K::ZERO));
+        self.has_zero |= keys.contains(&K::ZERO);
         Ok(())
     }
 

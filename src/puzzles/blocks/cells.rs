@@ -3,6 +3,7 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use super::cpu::BitOps;
+use super::lanes::{Lanes, lanes_where};
 use crate::space::{Key, Wide};
 
 /// A set of cells. A board takes the narrowest type, because more of them fit a vector register.
@@ -35,6 +36,12 @@ pub(super) trait Cells:
     /// The inverse of [`pack`](Self::pack).
     fn unpack<K: Key>(bits: K, among: Self, ops: impl BitOps) -> Self;
 
+    /// A bit for each of `sets` that is not empty.
+    #[inline(always)]
+    fn occupied(sets: &Lanes<Self>, _ops: impl BitOps) -> u64 {
+        lanes_where(|lane| sets[lane] != Self::NONE)
+    }
+
     fn from_cells(cells: impl IntoIterator<Item = usize>) -> Self {
         cells.into_iter().fold(Self::NONE, |set, cell| set | Self::only(cell as u32))
     }
@@ -62,7 +69,7 @@ pub(super) trait Cells:
 }
 
 macro_rules! in_one_word {
-    ($($word:ty),*) => {$(
+    ($($word:ty: $nonzero:ident),*) => {$(
         impl Cells for $word {
             const CAPACITY: usize = <$word>::BITS as usize;
             const NONE: Self = 0;
@@ -91,10 +98,15 @@ macro_rules! in_one_word {
             fn unpack<K: Key>(bits: K, among: Self, ops: impl BitOps) -> Self {
                 ops.deposit(bits.word(0), among.into()) as Self
             }
+
+            #[inline(always)]
+            fn occupied(sets: &Lanes<Self>, ops: impl BitOps) -> u64 {
+                ops.$nonzero(sets)
+            }
         }
     )*};
 }
-in_one_word!(u32, u64);
+in_one_word!(u32: nonzero_u32, u64: nonzero_u64);
 
 macro_rules! in_many_words {
     ($($words:ty),*) => {$(

@@ -13,7 +13,7 @@ pub(super) struct Coder<C, K> {
     pub shift: u32,
     /// All its bits.
     pub mask: K,
-    count: usize,
+    pub count: usize,
     places: C,
 }
 
@@ -31,6 +31,12 @@ impl<C: Cells, K: Key> Coder<C, K> {
             Code::Listed(numbering) => self.encode_list(anchors, numbering),
             Code::Masked => self.encode_mask(anchors, free, ops),
         }
+    }
+
+    /// The field of a kind that has one piece.
+    #[inline(always)]
+    pub fn encode_one(self, anchor: u32, numbering: Numbering) -> K {
+        K::from_u64(numbering.number(anchor)) << self.shift
     }
 
     #[inline(always)]

@@ -3,13 +3,27 @@
 //! A [`Kernel`] is written once and compiled twice. Everything that it calls in its hot loops must
 //! be `#[inline(always)]`, or it stays outside the function that enables the instructions.
 
-/// Gathers and scatters the bits of a word.
+use super::lanes::{Lanes, lanes_where};
+
+/// Gathers and scatters bits.
 pub(super) trait BitOps: Copy {
     /// The bits of `value` that `mask` selects, packed together at the low end.
     fn extract(self, value: u64, mask: u64) -> u64;
 
     /// The low bits of `value`, spread over the places that `mask` selects.
     fn deposit(self, value: u64, mask: u64) -> u64;
+
+    /// A bit for each of `words` that is not zero.
+    #[inline(always)]
+    fn nonzero_u32(self, words: &Lanes<u32>) -> u64 {
+        lanes_where(|lane| words[lane] != 0)
+    }
+
+    /// The same for wider words.
+    #[inline(always)]
+    fn nonzero_u64(self, words: &Lanes<u64>) -> u64 {
+        lanes_where(|lane| words[lane] != 0)
+    }
 }
 
 /// Work that is worth compiling for each instruction set.
@@ -74,10 +88,15 @@ impl BitOps for Portable {
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code)]
 mod x86 {
-    use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+    use std::arch::x86_64::{
+        __cpuid, _mm256_cmpeq_epi32, _mm256_cmpeq_epi64, _mm256_movemask_pd, _mm256_movemask_ps,
+        _mm256_setzero_si256, _pdep_u64, _pext_u64,
+    };
     use std::sync::OnceLock;
 
-    use super::{BitOps, Kernel};
+    use bytemuck::cast;
+
+    use super::{BitOps, Kernel, Lanes};
 
     /// Proof that this machine has AVX2, BMI1, BMI2, LZCNT and POPCNT.
     #[derive(Clone, Copy)]
@@ -126,6 +145,35 @@ mod x86 {
             // SAFETY: as above.
             unsafe { _pdep_u64(value, mask) }
         }
+
+        #[inline(always)]
+        fn nonzero_u32(self, words: &Lanes<u32>) -> u64 {
+            let mut zeros = 0;
+            for (index, &eight) in words.as_chunks::<8>().0.iter().enumerate() {
+                // SAFETY: `self` exists only if AVX2 was detected.
+                let signs = unsafe {
+                    _mm256_movemask_ps(cast(_mm256_cmpeq_epi32(
+                        cast(eight),
+                        _mm256_setzero_si256(),
+                    )))
+                };
+                zeros |= u64::from(signs as u32) << (8 * index);
+            }
+            !zeros
+        }
+
+        #[inline(always)]
+        fn nonzero_u64(self, words: &Lanes<u64>) -> u64 {
+            let mut zeros = 0;
+            for (index, &four) in words.as_chunks::<4>().0.iter().enumerate() {
+                // SAFETY: as above.
+                let signs = unsafe {
+                    _mm256_movemask_pd(cast(_mm256_cmpeq_epi64(cast(four), _mm256_setzero_si256())))
+                };
+                zeros |= u64::from(signs as u32) << (4 * index);
+            }
+            !zeros
+        }
     }
 }
 
@@ -135,11 +183,15 @@ mod tests {
 
     use super::*;
 
-    struct Both<'a>(u64, u64, &'a mut (u64, u64));
+    struct Both<'a>(u64, u64, &'a mut [u64; 4]);
 
     impl Kernel for Both<'_> {
         fn run(self, ops: impl BitOps) {
-            *self.2 = (ops.extract(self.0, self.1), ops.deposit(self.0, self.1));
+            let Self(value, mask, results) = self;
+            let words: Lanes<u64> = std::array::from_fn(|lane| value & 1 << lane);
+            let halves = words.map(|word| (word | word >> 32) as u32);
+            let (extracted, deposited) = (ops.extract(value, mask), ops.deposit(value, mask));
+            *results = [extracted, deposited, ops.nonzero_u32(&halves), ops.nonzero_u64(&words)];
         }
     }
 
@@ -150,7 +202,8 @@ mod tests {
             Cpu::Portable.run(Both(value, mask, &mut portable));
             Cpu::fastest().run(Both(value, mask, &mut fastest));
             prop_assert_eq!(portable, fastest);
-            prop_assert_eq!(Portable.deposit(portable.0, mask), value & mask);
+            prop_assert_eq!(Portable.deposit(portable[0], mask), value & mask);
+            prop_assert_eq!(&portable[2..], [value, value]);
         }
     }
 }

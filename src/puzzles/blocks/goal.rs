@@ -78,7 +78,7 @@ impl<K: Key> GoalTest<K> {
                             && mask & slot.coder.mask == K::ZERO =>
                     {
                         mask = mask | slot.coder.mask;
-                        value = value | slot.coder.encode_list(C::only(demand.anchor), numbering);
+                        value = value | slot.coder.encode_one(demand.anchor, numbering);
                     }
                     _ => others.push(demand.clone()),
                 }

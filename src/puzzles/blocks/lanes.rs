@@ -49,6 +49,20 @@ pub(super) fn update<T: Copy>(lanes: &mut Lanes<T>, update: impl Fn(usize, T) ->
     }
 }
 
+/// Replaces each lane's value by `combine` of it and that lane of `sets`, moved on by `offset`.
+#[inline(always)]
+pub(super) fn update_moved<C: Cells>(
+    lanes: &mut Lanes<C>,
+    sets: &Lanes<C>,
+    offset: i32,
+    combine: impl Fn(C, C) -> C,
+) {
+    match offset.unsigned_abs() {
+        bits if offset >= 0 => update(lanes, |lane, value| combine(value, sets[lane] << bits)),
+        bits => update(lanes, |lane, value| combine(value, sets[lane] >> bits)),
+    }
+}
+
 /// A bit for each lane that passes `test`.
 #[inline(always)]
 pub(super) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
@@ -60,30 +74,51 @@ pub(super) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
     u64::from_le_bytes(array::from_fn(|index| gather(flags.as_chunks().0[index])))
 }
 
-/// Runs `$body` for each cell of `$sets` in the `$live` lanes. A round takes one cell from every
-/// lane that has any, so that a loop ends once a round and not once a lane.
-///
-/// It is a macro because a closure that large would not be inlined, and would then be compiled
-/// without the kernel's instructions.
-macro_rules! for_each_cell {
-    ($lane:ident, $cell:ident in $sets:expr, $live:expr => $body:block) => {
-        let mut sets = $sets;
-        let mut waiting =
-            $live & $crate::puzzles::blocks::lanes::lanes_where(|lane| sets[lane] != C::NONE);
-        while waiting != 0 {
-            let mut round = std::mem::take(&mut waiting);
-            while round != 0 {
-                let $lane = round.trailing_zeros() as usize;
-                let ($cell, others) = (sets[$lane].first(), sets[$lane].without_first());
-                sets[$lane] = others;
-                waiting |= u64::from(others != C::NONE) << $lane;
-                round &= round - 1;
-                $body
-            }
-        }
-    };
+/// Walks the cells of a set in each lane. A round takes one cell from every lane that has any, so
+/// that a loop ends, and mispredicts, once a round and not once a lane.
+pub(super) struct Rounds<'a, C> {
+    sets: &'a mut Lanes<C>,
+    /// The lanes that have a cell for the next round.
+    waiting: u64,
 }
-pub(super) use for_each_cell;
+
+/// One cell from each of some lanes.
+pub(super) struct Round<'a, 'b, C> {
+    rounds: &'b mut Rounds<'a, C>,
+    lanes: u64,
+}
+
+impl<'a, C: Cells> Rounds<'a, C> {
+    /// The rounds that empty `sets` in the `live` lanes.
+    #[inline(always)]
+    pub fn new(sets: &'a mut Lanes<C>, live: u64, ops: impl BitOps) -> Self {
+        Self { waiting: live & C::occupied(sets, ops), sets }
+    }
+
+    #[inline(always)]
+    pub fn next_round(&mut self) -> Option<Round<'a, '_, C>> {
+        let lanes = std::mem::take(&mut self.waiting);
+        (lanes != 0).then_some(Round { rounds: self, lanes })
+    }
+}
+
+impl<C: Cells> Round<'_, '_, C> {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.lanes.count_ones() as usize
+    }
+
+    /// The next lane and its cell. It is to be called [`len`](Self::len) times.
+    #[inline(always)]
+    pub fn take(&mut self) -> (usize, u32) {
+        let lane = self.lanes.trailing_zeros() as usize % LANES;
+        self.lanes &= self.lanes.wrapping_sub(1);
+        let set = self.rounds.sets[lane];
+        self.rounds.sets[lane] = set.without_first();
+        self.rounds.waiting |= u64::from(set.without_first() != C::NONE) << lane;
+        (lane, set.first())
+    }
+}
 
 /// Fills `columns` from `keys`, and returns the empty cells.
 #[inline(always)]

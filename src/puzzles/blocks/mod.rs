@@ -13,6 +13,7 @@ mod goal;
 mod kind;
 mod lanes;
 mod layout;
+mod mover;
 mod moves;
 mod notation;
 mod slot;

@@ -3,9 +3,9 @@
 use super::MAX_PIECES;
 use super::cells::Cells;
 use super::codec::Codec;
-use super::coder::Coder;
 use super::cpu::{BitOps, Kernel};
-use super::lanes::{self, Column, LANES, Lanes, fill_lanes, for_each_cell, update};
+use super::lanes::{self, Column, LANES, Lanes, Rounds, fill_lanes, update, update_moved};
+use super::mover::{Move, Mover, Output};
 use super::slot::{Slot, Stepping};
 use crate::puzzles::Metric;
 use crate::space::{Batch, Key};
@@ -45,7 +45,7 @@ impl<C: Cells, K: Key> Kernel for Successors<'_, C, K> {
 ///
 /// 1. Find the pieces that can step in each direction.
 /// 2. Under the slide and move metrics, give each of those pieces a lane and flood from it.
-/// 3. Make each key by rewriting the kind's own field, and the masks that come after it.
+/// 3. Make the key of each move.
 pub(super) struct Expand<'a, C, K> {
     pub codec: &'a Codec<C, K>,
     pub metric: Metric,
@@ -75,82 +75,41 @@ impl<C: Cells, K: Key> Kernel for Expand<'_, C, K> {
             for (index, slot) in codec.slots.iter().enumerate() {
                 let (mover, anchors) =
                     (Mover::new(codec, columns, index, &keys), &columns[index].anchors);
-                // Taken out of the batch, so that its length can stay in a register.
                 let list =
                     if slot.is_clustered { &mut batch.nearby } else { &mut batch.successors };
-                let mut out = std::mem::take(list);
+                let mut out = Output::new(list, &mut degrees);
                 if metric == Metric::Step {
                     for step in &slot.steps {
-                        let offset = step.offset;
-                        for_each_cell!(lane, from in able(step, anchors, &empty), live => {
-                            degrees[lane] += 1;
-                            out.push(mover.key(lane, from, from.wrapping_add_signed(offset), ops));
-                        });
+                        let (mut able, offset) = (able(step, anchors, &empty), step.offset);
+                        let describe = |lane, from: u32| Move {
+                            lane,
+                            from,
+                            to: from.wrapping_add_signed(offset),
+                        };
+                        mover.make_keys(Rounds::new(&mut able, live, ops), describe, &mut out, ops);
                     }
                 } else {
-                    list_movable(slot, anchors, &empty, live, movable);
+                    list_movable(slot, anchors, &empty, live, movable, ops);
                     for pieces in movable.chunks(LANES) {
                         let (pieces, live) = fill_lanes(pieces);
-                        for_each_cell!(piece, to in destinations(slot, metric, &pieces, &empty), live => {
+                        let mut reached = destinations(slot, metric, &pieces, &empty);
+                        let describe = |piece: usize, to| {
                             let [lane, from] = pieces[piece];
-                            let lane = usize::from(lane) % LANES;
-                            degrees[lane] += 1;
-                            out.push(mover.key(lane, from.into(), to, ops));
-                        });
+                            Move { lane: usize::from(lane) % LANES, from: from.into(), to }
+                        };
+                        mover.make_keys(
+                            Rounds::new(&mut reached, live, ops),
+                            describe,
+                            &mut out,
+                            ops,
+                        );
                     }
                 }
-                *list = out;
+                out.finish();
             }
             batch.degrees.extend_from_slice(&degrees[..states.len()]);
         }
         batch.scratch = Some(scratch);
-    }
-}
-
-/// Makes the keys that the moves of one slot lead to.
-struct Mover<'a, C, K> {
-    coder: Coder<C, K>,
-    body: C,
-    column: &'a Column<C>,
-    /// The masks after it, which are packed over cells that its pieces leave.
-    masks: (&'a [Slot<C, K>], &'a [Column<C>]),
-    keys: &'a Lanes<K>,
-    /// The bits that no move of the slot changes.
-    unchanged: K,
-}
-
-impl<'a, C: Cells, K: Key> Mover<'a, C, K> {
-    #[inline(always)]
-    fn new(
-        codec: &'a Codec<C, K>,
-        columns: &'a [Column<C>],
-        index: usize,
-        keys: &'a Lanes<K>,
-    ) -> Self {
-        let (Slot { coder, body, .. }, first) =
-            (&codec.slots[index], codec.first_mask.max(index + 1));
-        let masks = (&codec.slots[first..], &columns[first..codec.slots.len()]);
-        let changed = masks.0.iter().fold(coder.mask, |bits, slot| bits | slot.coder.mask);
-        Self {
-            coder: *coder,
-            body: *body,
-            column: &columns[index],
-            masks,
-            keys,
-            unchanged: !changed,
-        }
-    }
-
-    #[inline(always)]
-    fn key(&self, lane: usize, from: u32, to: u32, ops: impl BitOps) -> K {
-        let anchors = self.column.anchors[lane] ^ C::only(from) ^ C::only(to);
-        let own = self.coder.encode(anchors, self.column.free[lane], ops);
-        let mut key = self.keys[lane] & self.unchanged | own;
-        for (slot, column) in self.masks.0.iter().zip(self.masks.1) {
-            let free = column.free[lane] ^ self.body << from ^ self.body << to;
-            key = key | slot.coder.encode_mask(column.anchors[lane], free, ops);
-        }
-        key
     }
 }
 
@@ -160,7 +119,7 @@ fn able<C: Cells>(step: &Stepping<C>, anchors: &Lanes<C>, empty: &Lanes<C>) -> L
     let mut able = *anchors;
     update(&mut able, |_, anchors| anchors & step.from);
     for &offset in &step.leading {
-        update(&mut able, |lane, able| able & empty[lane].moved(-offset));
+        update_moved(&mut able, empty, -offset, |able, empty| able & empty);
     }
     able
 }
@@ -173,6 +132,7 @@ fn list_movable<C: Cells, K: Key>(
     empty: &Lanes<C>,
     live: u64,
     movable: &mut Vec<[u8; 2]>,
+    ops: impl BitOps,
 ) {
     let mut any = [C::NONE; LANES];
     for step in &slot.steps {
@@ -180,7 +140,15 @@ fn list_movable<C: Cells, K: Key>(
         update(&mut any, |lane, any| any | able[lane]);
     }
     movable.clear();
-    for_each_cell!(lane, anchor in any, live => { movable.push([lane as u8, anchor as u8]) });
+    let mut rounds = Rounds::new(&mut any, live, ops);
+    while let Some(mut round) = rounds.next_round() {
+        let first = movable.len();
+        movable.resize(first + round.len(), [0; 2]);
+        for piece in &mut movable[first..] {
+            let (lane, anchor) = round.take();
+            *piece = [lane as u8, anchor as u8];
+        }
+    }
 }
 
 /// The anchors that each of `pieces` can reach in one slide or move. Here a lane is a piece.
