@@ -2,11 +2,14 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
+use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
 use super::{Error, Halt, Step};
+
+const LINGER: Duration = Duration::from_micros(500);
 
 /// The calling thread and its helpers, each with a `W` of working memory.
 pub(super) struct Crew<W> {
@@ -74,9 +77,10 @@ impl<W: Send> Crew<W> {
                 }
             }
         };
+        let shift = Shift { working: staff.into(), present: staff.into() };
         match self.pool()? {
-            Some(pool) => pool.in_place_scope(|scope| lead(scope, staff, &work)),
-            None => rayon::in_place_scope(|scope| lead(scope, staff, &work)),
+            Some(pool) => pool.in_place_scope(|scope| lead(scope, &shift, &work)),
+            None => rayon::in_place_scope(|scope| lead(scope, &shift, &work)),
         }
         lock(&failure).take().map_or(Ok(()), Err)
     }
@@ -94,11 +98,36 @@ impl<W: Send> Crew<W> {
 }
 
 /// Starts the helpers, and works beside them as number zero.
-fn lead<'scope>(scope: &Scope<'scope>, staff: usize, work: &'scope (dyn Fn(usize) + Sync)) {
-    for index in 1..staff {
-        scope.spawn(move |_| work(index));
+///
+/// Nobody sleeps until all are done, or have waited a while. The next phase follows at once, and
+/// waking a thread takes as long as the whole phase of a thin layer.
+fn lead<'scope>(scope: &Scope<'scope>, shift: &'scope Shift, work: &'scope (dyn Fn(usize) + Sync)) {
+    let staff = shift.working.load(Ordering::Relaxed);
+    let take_part = move |index: usize| {
+        work(index);
+        shift.working.fetch_sub(1, Ordering::Relaxed);
+        linger_until(|| shift.working.load(Ordering::Relaxed) == 0);
+        shift.present.fetch_sub(1, Ordering::Relaxed);
+    };
+    (1..staff).for_each(|index| scope.spawn(move |_| take_part(index)));
+    take_part(0);
+    linger_until(|| shift.present.load(Ordering::Relaxed) == 0);
+}
+
+/// How many workers are still at a job, and how many have not yet left it.
+struct Shift {
+    working: AtomicUsize,
+    present: AtomicUsize,
+}
+
+fn linger_until(is_over: impl Fn() -> bool) {
+    let started = Instant::now();
+    loop {
+        std::thread::yield_now();
+        if is_over() || started.elapsed() > LINGER {
+            return;
+        }
     }
-    work(0);
 }
 
 /// Numbered tasks, which workers take in order.
