@@ -30,7 +30,7 @@ fn a_time_limit_stops_every_search() {
         let result = run(&format!("{command} climb-24 --time-limit {seconds} --json")).exits(3);
         assert_fields(&result.json(), json!({"complete": false, "stopped_by": "time"}));
     }
-    run("enumerate klotski --time-limit 0").exits(3).prints("before any layer was complete");
+    run("enumerate klotski --time-limit 0").exits(3).prints("with 1 state within 0 moves");
 }
 
 #[test]

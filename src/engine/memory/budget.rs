@@ -40,7 +40,7 @@ impl Budget {
                 thin_layers: part,
                 side_table: part,
                 table: part,
-                staging: part,
+                staging: part / 4,
             });
         }
         let (memory, threads) = (options.memory.unwrap_or(u64::MAX), threads as u64);
@@ -52,12 +52,13 @@ impl Budget {
         }
         let heap = memory / 8;
         let table = 1 << (memory / 32 / threads).clamp(LEAST_TABLE, MOST_TABLE).ilog2();
+        let pool = memory - heap - threads * worker(table);
         Ok(Self {
-            pool: memory - heap - threads * worker(table),
+            pool,
             thin_layers: heap / 4,
             side_table: heap / 8,
             table,
-            staging: table.min(MOST_STAGING),
+            staging: table.min(MOST_STAGING).min(pool / 16 / threads),
         })
     }
 }

@@ -39,7 +39,7 @@ use super::order::Order;
 use super::store::{Frames, OpenFile, Store, Subject};
 use super::watch::Watch;
 use super::worker::Worker;
-use super::{Engine, Error, Event, Headcount, Layer, Limit, Options, Quotient, Span, Step, Tuning};
+use super::{Engine, Error, Event, Headcount, Layer, Options, Quotient, Span, Step, Tuning};
 use crate::space::{Batch, Key};
 
 /// With a store, the share of the pool that layers may fill. Outboxes need the rest to spill in
@@ -262,19 +262,6 @@ impl<'a, K: Key> TableEngine<'a, K> {
         self.degree.store(successors.div_ceil(advance.width().max(1)), Ordering::Relaxed);
         self.parallel_layers.fetch_add((staffing == Staffing::Everyone).into(), Ordering::Relaxed);
         Ok(found)
-    }
-
-    /// The blocks that a round of expansion must leave, for the pieces in hand and for the shards
-    /// that are settled before outboxes are freed. Fails if the rounds would be too small to pay.
-    fn round_reserve(&self, bits: u32) -> Step<usize> {
-        if self.has_store() {
-            return Ok(0);
-        }
-        let available = self.pool.available();
-        if available < (2 << bits).max(self.pool.kept() / 8) {
-            return Err(Limit::Memory.into());
-        }
-        Ok(available / 4 + (1 << bits))
     }
 
     /// Passes the keys of `layer` to `visit`, some at a time, on any number of threads.

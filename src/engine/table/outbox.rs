@@ -19,7 +19,7 @@ use crate::space::Key;
 const GROUP: usize = 256;
 /// The fewest and the most keys that a worker stages for one shard.
 pub(super) const LEAST_STAGED: usize = 8;
-const MOST_STAGED: usize = 256;
+pub(super) const MOST_STAGED: usize = 256;
 /// How many bytes of frames make a write.
 const WRITE_BYTES: u64 = 128 << 10;
 
@@ -205,8 +205,7 @@ impl<'a, K: Key> Router<'a, K> {
         frames: &'a mut Frames,
     ) -> Self {
         let shards = outboxes.boxes.len();
-        let fitting = outboxes.engine.budget.staging as usize / size_of::<K>() / shards;
-        let staged = 1 << fitting.clamp(LEAST_STAGED, MOST_STAGED).ilog2();
+        let staged = outboxes.engine.staged_keys(outboxes.bits);
         if staging.len() < shards * staged {
             *staging = vec![K::ZERO; shards * staged];
         }

@@ -1,8 +1,9 @@
 //! The sizes of things: shards, pieces, tables. None of them changes an answer.
 
 use super::TableEngine;
-use super::outbox::LEAST_STAGED;
+use super::outbox::{LEAST_STAGED, MOST_STAGED};
 use crate::engine::crew::Staffing;
+use crate::engine::{Limit, Step};
 use crate::space::Key;
 
 /// Past this many bits, routing to more shards costs more than larger tables do.
@@ -49,6 +50,29 @@ impl<K: Key> TableEngine<'_, K> {
         let stageable = self.budget.staging as usize / size_of::<K>() / LEAST_STAGED;
         let most = (self.pool.capacity() / 8).min(stageable).max(1).ilog2();
         for_cache.min(CACHED_SHARD_BITS).max(for_budget).max(for_threads).min(most)
+    }
+
+    /// The keys that a worker stages for each of the shards that fix `bits` bits: a power of two.
+    pub(super) fn staged_keys(&self, bits: u32) -> usize {
+        let fitting = (self.budget.staging as usize / size_of::<K>()) >> bits;
+        1 << fitting.clamp(LEAST_STAGED, MOST_STAGED).ilog2()
+    }
+
+    /// The blocks that a round of expansion must leave: for what workers have staged or in hand, and
+    /// for the shards that are settled before any outbox is freed. Fails if rounds would be too
+    /// small to pay.
+    pub(super) fn round_reserve(&self, bits: u32) -> Step<usize> {
+        if self.has_store() {
+            return Ok(0);
+        }
+        let staged =
+            if bits == 0 { 0 } else { (self.staged_keys(bits) << bits) * self.crew.size() };
+        let (in_transit, available) =
+            (self.pool.blocks_for(staged as u64) + (1 << bits), self.pool.available());
+        if available < (2 * in_transit).max(self.pool.kept() / 8) {
+            return Err(Limit::Memory.into());
+        }
+        Ok(in_transit + available / 4)
     }
 
     /// The most states in a piece of a frontier of `width` states.

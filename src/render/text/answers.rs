@@ -102,9 +102,6 @@ impl Page {
         graph: &Enumeration<K>,
         pictures: impl Iterator<Item = Picture>,
     ) -> Story {
-        if let (Some(limit), []) = (graph.run.stopped_by, graph.layers.as_slice()) {
-            return (format!("{}, before any layer was complete", stopped(limit)), Vec::new());
-        }
         let states = counted(graph.states, "state");
         let reach = self.moves(graph.layers.len().saturating_sub(1));
         let headline = match graph.run.stopped_by {
