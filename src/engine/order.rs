@@ -17,10 +17,14 @@ impl Order {
 
     #[inline(always)]
     pub fn place<K: Key>(self, key: K) -> u64 {
-        let cluster = key >> self.clustered_bits;
-        let mix = |hash, index| fold_multiply(hash ^ cluster.word(index), 0x9E37_79B9_7F4A_7C15);
-        (0..K::WORDS).fold(0, mix)
+        hash(key >> self.clustered_bits, 0x9E37_79B9_7F4A_7C15)
     }
+}
+
+/// A hash of `key` whose high bits are the well-mixed ones. Each multiplier gives an unrelated one.
+#[inline(always)]
+pub(super) fn hash<K: Key>(key: K, multiplier: u64) -> u64 {
+    (0..K::WORDS).fold(0, |hash, index| fold_multiply(hash ^ key.word(index), multiplier))
 }
 
 /// The two halves of the full product, combined. Its high bits depend on all of `word`.

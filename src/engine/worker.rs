@@ -15,6 +15,8 @@ pub(super) struct Worker<K> {
     pub staging: Vec<K>,
     /// The keys of the shard in hand.
     pub table: KeyTable<K, Buffer<K>>,
+    /// The same before they enter the table, if they are too many to enter it at once.
+    pub buckets: Buffer<K>,
     /// Those of them that are new.
     pub fresh: Vec<K>,
     /// The other side of a pass that filters `fresh`.
@@ -32,6 +34,7 @@ impl<K: Key> Worker<K> {
             batch: Batch::new(),
             staging: Vec::new(),
             table: KeyTable::new(),
+            buckets: Buffer::new(),
             fresh: Vec::new(),
             sifted: Vec::new(),
             decoded: Vec::new(),

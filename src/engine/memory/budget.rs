@@ -25,7 +25,8 @@ pub(in crate::engine) struct Budget {
     pub thin_layers: u64,
     /// Each of the tables that a question keeps outside the pool, such as solution counts.
     pub side_table: u64,
-    /// One worker's table. Its lists of new states take up to one and a half times as much.
+    /// One worker's table. Its buckets may take as much again, and its lists of new states one and
+    /// a half times as much.
     pub table: u64,
     /// One worker's keys on their way to the outboxes.
     pub staging: u64,
@@ -44,14 +45,14 @@ impl Budget {
             });
         }
         let (memory, threads) = (options.memory.unwrap_or(u64::MAX), threads as u64);
-        let worker = |table: u64| WORKER_OVERHEAD + table * 5 / 2 + table.min(MOST_STAGING);
+        let worker = |table: u64| WORKER_OVERHEAD + table * 7 / 2 + table.min(MOST_STAGING);
         // An eighth goes to the heap: shard indexes, block lists, thin layers and side tables.
         let least = (LEAST_POOL + threads * worker(LEAST_TABLE)).div_ceil(7) * 8;
         if memory < least {
             return Err(Error::TooLittleMemory { least });
         }
         let heap = memory / 8;
-        let table = 1 << (memory / 32 / threads).clamp(LEAST_TABLE, MOST_TABLE).ilog2();
+        let table = 1 << (memory / 48 / threads).clamp(LEAST_TABLE, MOST_TABLE).ilog2();
         let pool = memory - heap - threads * worker(table);
         Ok(Self {
             pool,

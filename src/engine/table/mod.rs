@@ -6,6 +6,7 @@
 //! 2. [`settle`]: a worker takes a whole shard, loads the layers to check into a table that fits
 //!    its cache, streams the outbox through it, and keeps what is new.
 
+mod buckets;
 mod expand;
 mod index;
 mod key_set;
@@ -28,6 +29,7 @@ use key_set::SetView;
 pub(super) use key_table::KeyTable;
 use outbox::Outboxes;
 pub(crate) use pile::Pile;
+use plan::Load;
 use settle::{Candidates, Settlement};
 pub(crate) use storage::Saved;
 
@@ -203,9 +205,10 @@ impl<'a, K: Key> TableEngine<'a, K> {
     ) -> Step<Found<K>> {
         let (views, streamed) = (self.views(layers)?, within.map_or(0, SetView::streamed));
         let staffing = self.staffing((total(layers) + streamed) / 8);
+        let load = Load { distinct: total(layers), all: total(layers), streamed };
         let candidates = Candidates::Layers(&views);
         Settlement { engine: self, candidates, window: &[], within, visited: None, goals }
-            .run(self.shard_bits(total(layers), streamed, staffing), staffing)
+            .run(self.shard_bits(load, staffing), staffing)
     }
 
     /// Makes the layer that `advance` describes.
@@ -216,7 +219,8 @@ impl<'a, K: Key> TableEngine<'a, K> {
             in_use.push(layer);
         }
         self.make_room(self.pool.blocks_for(advance.expected), &in_use)?;
-        self.check_disk(advance.width() * self.degree.load(Ordering::Relaxed), advance.expected);
+        let candidates = advance.width() * self.degree.load(Ordering::Relaxed);
+        self.check_disk(candidates, advance.expected);
 
         // 2. Open the layers, and choose the shards.
         let frontier = self.views(advance.frontier)?;
@@ -229,7 +233,9 @@ impl<'a, K: Key> TableEngine<'a, K> {
         let (visited, within) = (visited.as_ref(), within.as_ref());
         let streamed: u64 = visited.into_iter().chain(within).map(SetView::streamed).sum();
         let staffing = self.staffing(advance.width() + streamed / 16);
-        let bits = self.shard_bits(total(advance.window) + advance.expected, streamed, staffing);
+        let window = total(advance.window);
+        let load = Load { distinct: window + advance.expected, all: window + candidates, streamed };
+        let bits = self.shard_bits(load, staffing);
 
         // 3. Expand and settle. With no store to spill to, outboxes that fill the pool are settled
         // early, and what they gave joins the window of the next round.

@@ -9,6 +9,24 @@ use crate::space::Key;
 /// Past this many bits, routing to more shards costs more than larger tables do.
 const CACHED_SHARD_BITS: u32 = 10;
 
+/// With fewer buckets than this, the pass that fills them does not pay.
+const LEAST_BUCKET_BITS: u32 = 3;
+
+/// The keys that settling a layer will handle, as far as can be told beforehand.
+#[derive(Clone, Copy)]
+pub(super) struct Load {
+    /// Those of the window and the new ones, which go into tables.
+    pub distinct: u64,
+    /// Those of the window and every candidate.
+    pub all: u64,
+    /// Those of sets that pass through the tables.
+    pub streamed: u64,
+}
+
+fn bits_for(parts: u64) -> u32 {
+    parts.next_power_of_two().ilog2()
+}
+
 impl<K: Key> TableEngine<'_, K> {
     /// Who works on a job of `keys` keys.
     pub(super) fn staffing(&self, keys: u64) -> Staffing {
@@ -33,16 +51,25 @@ impl<K: Key> TableEngine<'_, K> {
         slots * 9 / 16
     }
 
-    /// The bits that the shards of a new layer fix, when their tables will hold `tabled` keys in
-    /// all and `streamed` more will be looked up in them.
-    pub(super) fn shard_bits(&self, tabled: u64, streamed: u64, staffing: Staffing) -> u32 {
-        let bits_for = |shards: u64| shards.next_power_of_two().ilog2();
-        let for_cache = bits_for(tabled.max(streamed).div_ceil(self.shard_keys()));
-        let for_budget = bits_for((tabled * 5 / 2).div_ceil(self.most_slots() as u64));
+    /// The bits that the buckets of a shard fix, if its table would outgrow the cache and a worker
+    /// can afford buckets beside a table.
+    pub(super) fn bucket_bits(&self, distinct: u64) -> Option<u32> {
+        let is_affordable = self.most_slots() as u64 >= 16 * self.shard_keys();
+        let bits = bits_for(distinct.div_ceil(self.shard_keys()));
+        (is_affordable && bits >= LEAST_BUCKET_BITS).then_some(bits)
+    }
+
+    /// The bits that the shards of a new layer fix.
+    pub(super) fn shard_bits(&self, load: Load, staffing: Staffing) -> u32 {
+        let Load { distinct, all, streamed } = load;
+        let for_cache = bits_for(distinct.max(streamed).div_ceil(self.shard_keys()));
+        let bucketed = self.bucket_bits(distinct >> CACHED_SHARD_BITS).map_or(0, |_| all * 3 / 2);
+        let for_budget =
+            bits_for((distinct * 5 / 2).max(bucketed).div_ceil(self.most_slots() as u64));
         let for_threads = match staffing {
             Staffing::CallingThread => 0,
             Staffing::Everyone => {
-                let worthwhile = tabled.max(streamed) * 4 / self.tuning.parallel_from.max(1);
+                let worthwhile = distinct.max(streamed) * 4 / self.tuning.parallel_from.max(1);
                 bits_for(worthwhile.clamp(2, 4 * self.crew.size() as u64))
             }
         };

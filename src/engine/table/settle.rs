@@ -2,8 +2,9 @@
 
 use std::sync::Mutex;
 
+use super::buckets::Buckets;
 use super::key_set::SetView;
-use super::key_table::slots_for;
+use super::key_table::{Full, slots_for};
 use super::outbox::Outboxes;
 use super::{Found, Goals, TableEngine};
 use crate::engine::crew::{Staffing, lock};
@@ -53,36 +54,49 @@ impl<K: Key> Settlement<'_, K> {
             Output { layer: engine.writer(), goals: engine.writer(), count: Mutex::default() };
         engine.crew.for_each(staffing, 1 << bits, &|worker, shard| {
             let span = Span::nth(shard, bits);
-            let expected = match self.candidates {
+            let (all, new) = match self.candidates {
                 Candidates::Outboxes { outboxes, new } => {
                     outboxes.read_ahead(shard + engine.crew.size())?;
-                    (outboxes.len(shard) as f64 * new).ceil() as u64
+                    (outboxes.len(shard), new)
                 }
-                Candidates::Layers(views) => estimate(views, span),
+                Candidates::Layers(views) => (estimate(views, span), 1.0),
             };
-            if expected == 0 {
+            if all == 0 {
                 return Ok(());
             }
-            let slots = slots_for(expected + estimate(self.window, span));
-            self.settle(worker, Part { shard, whole: span, span }, slots, &output)
+            let window = estimate(self.window, span);
+            let distinct = window + (all as f64 * new).ceil() as u64;
+            self.settle(
+                worker,
+                Part { shard, whole: span, span, distinct, all: window + all },
+                &output,
+            )
         })?;
         let count = *lock(&output.count);
         let goals = (self.goals == Goals::Collect).then(|| engine.finish(output.goals));
         Ok(Found { layer: engine.finish(output.layer), count, goals, branching: Vec::new() })
     }
 
-    /// Settles `part` in a table of `slots` slots, or in a larger one if that overflows. A part
-    /// that outgrows the worker's budget is settled by halves, each of which reads all candidates.
-    fn settle(&self, worker: &mut Worker<K>, part: Part, slots: usize, out: &Output<K>) -> Step {
+    /// Settles `part`, and tries again with more room if it is larger than expected. A part that
+    /// outgrows the worker's budget is settled by halves, each of which reads all its candidates.
+    fn settle(&self, worker: &mut Worker<K>, part: Part, out: &Output<K>) -> Step {
         self.engine.watch.check()?;
-        if slots > self.engine.most_slots()
-            && let Some([low, high]) = part.span.halves()
+        let Part { distinct, all, .. } = part;
+        if slots_for(distinct) > self.engine.most_slots()
+            && let Some(halves) = part.span.halves()
         {
-            self.settle(worker, Part { span: low, ..part }, slots / 2, out)?;
-            return self.settle(worker, Part { span: high, ..part }, slots / 2, out);
+            let half =
+                |span| Part { span, distinct: distinct.div_ceil(2), all: all.div_ceil(2), ..part };
+            return halves.into_iter().try_for_each(|span| self.settle(worker, half(span), out));
         }
-        match self.find_fresh(worker, part, slots) {
-            Err(Halt::Limit(Limit::Memory)) => return self.settle(worker, part, slots * 2, out),
+        match self.find_fresh(worker, part) {
+            Err(Halt::Limit(Limit::Memory)) => {
+                return self.settle(
+                    worker,
+                    Part { distinct: 2 * distinct, all: 2 * all, ..part },
+                    out,
+                );
+            }
             outcome => outcome?,
         }
         if let Candidates::Outboxes { outboxes, .. } = self.candidates
@@ -101,25 +115,53 @@ impl<K: Key> Settlement<'_, K> {
     }
 
     /// Leaves the distinct candidates that are not in the window in `worker.fresh`.
-    fn find_fresh(&self, worker: &mut Worker<K>, part: Part, slots: usize) -> Step {
-        let Worker { table, fresh, decoded, .. } = worker;
-        table.reset(slots, self.engine.budget.table);
+    fn find_fresh(&self, worker: &mut Worker<K>, part: Part) -> Step {
+        let Worker { table, buckets, fresh, decoded, .. } = worker;
+        let (slots, budget) = (slots_for(part.distinct), self.engine.budget.table);
         fresh.clear();
-        fresh.reserve_exact(table.capacity());
-        for view in self.window {
-            view.read(part.span, decoded, &mut |keys| table.load(keys).or(Err(OVERFLOW)))?;
+        fresh.reserve_exact(slots / 4 * 3);
+        let room = (part.all + part.all / 4) as usize;
+        let bits =
+            self.engine.bucket_bits(part.distinct).filter(|_| room <= self.engine.most_slots());
+        if let Some(bits) = bits {
+            buckets.resize(room, budget);
+            let mut buckets = Buckets::new(buckets, bits);
+            self.read_window(part, decoded, &mut |keys| Ok(buckets.add(keys)?))?;
+            buckets.end_window();
+            self.read_candidates(part, decoded, &mut |keys| Ok(buckets.add(keys)?))?;
+            buckets.sift(part.distinct, table, budget, fresh);
+            return Ok(());
         }
-        let mut insert = |keys: &[K]| table.insert(keys, fresh).or(Err(OVERFLOW));
+        table.reset(slots, budget);
+        self.read_window(part, decoded, &mut |keys| Ok(table.load(keys)?))?;
+        self.read_candidates(part, decoded, &mut |keys| Ok(table.insert(keys, fresh)?))
+    }
+
+    fn read_window(
+        &self,
+        part: Part,
+        buffer: &mut Vec<K>,
+        visit: &mut dyn FnMut(&[K]) -> Step,
+    ) -> Step {
+        self.window.iter().try_for_each(|view| view.read(part.span, buffer, visit))
+    }
+
+    fn read_candidates(
+        &self,
+        part: Part,
+        buffer: &mut Vec<K>,
+        visit: &mut dyn FnMut(&[K]) -> Step,
+    ) -> Step {
         match self.candidates {
             Candidates::Layers(views) => {
-                views.iter().try_for_each(|view| view.read(part.span, decoded, &mut insert))
+                views.iter().try_for_each(|view| view.read(part.span, buffer, visit))
             }
             Candidates::Outboxes { outboxes, .. } if part.span == part.whole => {
-                outboxes.read(part.shard, decoded, &mut insert)
+                outboxes.read(part.shard, buffer, visit)
             }
             Candidates::Outboxes { outboxes, .. } => {
-                outboxes.read(part.shard, decoded, &mut |keys| {
-                    part.span.filter(self.engine.order, keys, &mut insert)
+                outboxes.read(part.shard, buffer, &mut |keys| {
+                    part.span.filter(self.engine.order, keys, visit)
                 })
             }
         }
@@ -144,8 +186,12 @@ impl<K: Key> Settlement<'_, K> {
     }
 }
 
-/// The table, which is the memory that [`Settlement::find_fresh`] has, is too small.
-const OVERFLOW: Halt = Halt::Limit(Limit::Memory);
+/// A full table is the only way in which [`Settlement::find_fresh`] runs out of memory.
+impl From<Full> for Halt {
+    fn from(Full: Full) -> Self {
+        Limit::Memory.into()
+    }
+}
 
 /// A shard, or a part of it that fits a table.
 #[derive(Clone, Copy)]
@@ -153,6 +199,10 @@ struct Part {
     shard: usize,
     whole: Span,
     span: Span,
+    /// About how many keys its window and its new states are.
+    distinct: u64,
+    /// About how many its window and its candidates are.
+    all: u64,
 }
 
 fn estimate<K: Key>(views: &[View<'_, K>], span: Span) -> u64 {
