@@ -15,12 +15,14 @@ use crate::analysis::{Engine, Limit, Symmetry};
 use crate::render::Answer;
 use crate::render::json::Extras;
 use crate::render::numbers::bytes;
-use crate::{Error, Options, Solver, State};
+use crate::{Error, Options, Solver, State, formats};
 
 /// A list with this many puzzles for each thread keeps them all busy with a puzzle apiece.
 const PUZZLES_PER_THREAD: usize = 4;
 /// What such a worker needs beside its search: a stack, a puzzle and its result.
 const WORKER_BYTES: u64 = 1 << 20;
+/// The bytes that a listed position takes, drawn or as JSON, for each byte of its puzzle file.
+const LISTING_FACTOR: u64 = 32;
 /// The most memory for results that wait for their turn to be printed.
 const MOST_BACKLOG_BYTES: u64 = 64 << 20;
 
@@ -101,18 +103,37 @@ impl Searcher {
 
     /// Answers the question for `solver`, which has place `index` if it is one of several.
     pub fn search(&self, solver: &Solver, index: Option<usize>) -> Result<Answer<State>, Failure> {
-        if let Some(answer) = self.share.and_then(|share| self.search_within(share, solver)) {
+        let listing = self.listing_bytes(solver);
+        let share = self.share.map(|share| share.saturating_sub(listing));
+        if let Some(answer) = share.and_then(|share| self.search_within(share, solver)) {
             return Ok(answer?);
         }
         let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-        let mut options = Options { memory: Some(self.cap.budget()), ..self.options.clone() };
+        let mut options = Options {
+            memory: Some(self.cap.budget().saturating_sub(listing)),
+            ..self.options.clone()
+        };
         if let (Some(directory), Some(index)) = (&mut options.work_dir, index) {
             directory.push(index.to_string());
         }
         self.ask(solver, options).map_err(|error| match error {
-            Error::TooLittleMemory { least } => self.too_little_memory(least),
+            Error::TooLittleMemory { least } => {
+                self.too_little_memory(least.saturating_add(listing))
+            }
             _ => error.into(),
         })
+    }
+
+    /// What it may take to list the `--top` positions, if the user's cap must cover that. With no
+    /// such cap, a huge `--top` is a fair way to ask for every position of a small puzzle.
+    fn listing_bytes(&self, solver: &Solver) -> u64 {
+        match self.question {
+            Question::Enumerate { top } | Question::Hardest { top } if self.cap.was_asked_for() => {
+                let text = formats::write(&solver.puzzle_at(&solver.start()));
+                (top as u64).saturating_mul(LISTING_FACTOR * text.len() as u64)
+            }
+            _ => 0,
+        }
     }
 
     /// Searches on one thread, beside other searches. Gives `None` if `share` is not enough.

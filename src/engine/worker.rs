@@ -11,6 +11,8 @@ use crate::space::{Batch, Key};
 pub(super) struct Worker<K> {
     /// The successors of the states in hand.
     pub batch: Batch<K>,
+    /// How many states to take in hand next. It starts small, since one may have thousands of them.
+    pub batch_size: usize,
     /// Successors on their way to the outboxes.
     pub staging: Vec<K>,
     /// The keys of the shard in hand.
@@ -32,6 +34,7 @@ impl<K: Key> Worker<K> {
     pub fn new() -> Self {
         Self {
             batch: Batch::new(),
+            batch_size: 1,
             staging: Vec::new(),
             table: KeyTable::new(),
             buckets: Buffer::new(),

@@ -58,3 +58,19 @@ fn the_default_cap_fits_a_limit_on_the_address_space() {
     let script = "ulimit -v 150000; \"$0\" enumerate climb-24 --threads 2 --json";
     assert_eq!(Sandbox::new().shell(script).exits(3).json()["stopped_by"], "memory");
 }
+
+#[test]
+fn the_cap_covers_the_listed_positions() {
+    run("enumerate klotski --top 30000 --threads 1 --memory 24MiB").exits(2).says("too little");
+}
+
+#[test]
+fn the_cap_holds_when_a_state_has_thousands_of_successors() {
+    let pieces = "abcdefghijklmn";
+    let rows = format!("/{}", ".".repeat(32)).repeat(15);
+    let board = format!("blocks:{pieces:.<32}{rows},{pieces:.>32}{rows}");
+    let result =
+        run(&format!("enumerate {board} --threads 1 --memory 24MiB --json")).exits(3).json();
+    assert_fields(&result, json!({"stopped_by": "memory"}));
+    assert!(result["peak_memory_bytes"].as_u64().unwrap() <= 24 << 20);
+}

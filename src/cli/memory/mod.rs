@@ -20,6 +20,7 @@ const PRESUMED_FREE: u64 = 2048 * MIB;
 #[derive(Clone, Copy)]
 pub struct Cap {
     bytes: u64,
+    was_asked_for: bool,
 }
 
 impl Cap {
@@ -30,12 +31,17 @@ impl Cap {
         let wanted = asked.unwrap_or_else(|| most_of(system::free().unwrap_or(PRESUMED_FREE)));
         let addressable = system::free_addresses()
             .map(|room| most_of(room - (threads as u64 * THREAD_ADDRESSES).min(room / 2)));
-        Self { bytes: wanted.min(addressable.unwrap_or(u64::MAX)) }
+        Self { bytes: wanted.min(addressable.unwrap_or(u64::MAX)), was_asked_for: asked.is_some() }
     }
 
     /// The cap itself.
     pub fn bytes(self) -> u64 {
         self.bytes
+    }
+
+    /// Whether the user gave it.
+    pub fn was_asked_for(self) -> bool {
+        self.was_asked_for
     }
 
     /// What the process, as large as it is now, can give to searches.

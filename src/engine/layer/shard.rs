@@ -10,14 +10,14 @@ pub(super) struct Shard<K> {
     pub span: Span,
     pub len: usize,
     /// In no order.
-    pub resident: Option<Resident<K>>,
+    pub resident: Option<Box<Resident<K>>>,
     /// Sorted, a run to a frame.
     pub stored: Option<Extent>,
 }
 
 impl<K: Key> Shard<K> {
     pub fn blocks(&self) -> usize {
-        self.resident.as_ref().map_or(0, Resident::blocks)
+        self.resident.as_deref().map_or(0, Resident::blocks)
     }
 }
 

@@ -13,6 +13,8 @@ use crate::space::Key;
 /// A layer that is open for reading by any number of threads. It holds at most one descriptor.
 pub(in crate::engine) struct View<'a, K> {
     content: RwLockReadGuard<'a, Content<K>>,
+    /// The index of a layer that does not keep it in memory.
+    loaded: Vec<Shard<K>>,
     file: Option<OpenFile>,
     order: Order,
 }
@@ -25,24 +27,23 @@ pub(in crate::engine) struct Piece {
 
 impl<K: Key> Layer<K> {
     pub(in crate::engine) fn view(&self, order: Order) -> Result<View<'_, K>, Error> {
-        let mut content = self.read();
+        let content = self.read();
         let is_resident = |shards: &Vec<Shard<K>>| shards.iter().all(|s| s.resident.is_some());
         let file =
             content.file.as_ref().filter(|_| !content.shards.as_ref().is_some_and(is_resident));
         let file = file.map(|file| file.open()).transpose()?;
-        if let (None, Some(address), Some(file)) = (&content.shards, content.address, &file) {
-            drop(content);
-            self.write().shards = Some(load_index(address.index, file)?);
-            content = self.read();
-        }
-        assert!(content.shards.is_some(), "a restored layer is adopted before it is read");
-        Ok(View { content, file, order })
+        let loaded = match (&content.shards, content.address.zip(file.as_ref())) {
+            (Some(_), _) => Vec::new(),
+            (None, Some((address, file))) => load_index(address.index, file)?,
+            (None, None) => unreachable!("a restored layer is adopted before it is read"),
+        };
+        Ok(View { content, loaded, file, order })
     }
 }
 
 impl<K: Key> View<'_, K> {
     fn shards(&self) -> &[Shard<K>] {
-        self.content.shards.as_deref().unwrap_or_default()
+        self.content.shards.as_ref().unwrap_or(&self.loaded)
     }
 
     /// The numbers of the shards that overlap `span`.

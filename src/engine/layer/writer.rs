@@ -33,11 +33,12 @@ impl<'a, K: Key> LayerWriter<'a, K> {
             return Ok(());
         }
         let thin = if span == Span::ALL { Resident::thin(keys, self.pool) } else { None };
-        let resident = thin.or_else(|| Resident::pooled(keys, self.pool));
+        let resident = thin.or_else(|| Resident::pooled(keys, self.pool)).map(Box::new);
         let mut shard = Shard { span, len: keys.len(), resident, stored: None };
         if shard.resident.is_none() {
             let store = self.store.ok_or(Limit::Memory)?;
-            let extent = store_keys(keys, &*open_once(&mut lock(&self.file), store)?, frames)?;
+            let file = open_once(&mut lock(&self.file), store)?;
+            let extent = store_keys(keys, &file, frames)?;
             store.count_spill(extent.bytes);
             shard.stored = Some(extent);
         }

@@ -1,6 +1,7 @@
 //! Shares out [`Options::memory`].
 
 use crate::engine::{Error, Options};
+use crate::space::Key;
 
 const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
@@ -8,6 +9,8 @@ const MIB: u64 = 1 << 20;
 /// A worker's stack, batch and I/O buffers.
 const WORKER_OVERHEAD: u64 = 640 * KIB;
 const LEAST_TABLE: u64 = 256 * KIB;
+/// A worker with a smaller table than this has no buckets.
+const LEAST_BUCKETED_TABLE: u64 = 4 * MIB;
 const MOST_TABLE: u64 = 16 * MIB;
 const MOST_STAGING: u64 = 512 * KIB;
 const LEAST_POOL: u64 = 2 * MIB;
@@ -25,15 +28,16 @@ pub(in crate::engine) struct Budget {
     pub thin_layers: u64,
     /// Each of the tables that a question keeps outside the pool, such as solution counts.
     pub side_table: u64,
-    /// One worker's table. Its buckets may take as much again, and its lists of new states one and
-    /// a half times as much.
+    /// One worker's table. Its lists of new states take up to one and a half times as much.
     pub table: u64,
+    /// Whether a worker may also have buckets as large as its table.
+    pub has_buckets: bool,
     /// One worker's keys on their way to the outboxes.
     pub staging: u64,
 }
 
 impl Budget {
-    pub fn new(options: &Options, threads: usize) -> Result<Self, Error> {
+    pub fn new<K: Key>(options: &Options, threads: usize) -> Result<Self, Error> {
         if let Some(pool) = options.tuning.pool_bytes {
             let part = pool / 4;
             return Ok(Self {
@@ -41,24 +45,32 @@ impl Budget {
                 thin_layers: part,
                 side_table: part,
                 table: part,
+                has_buckets: true,
                 staging: part / 4,
             });
         }
         let (memory, threads) = (options.memory.unwrap_or(u64::MAX), threads as u64);
-        let worker = |table: u64| WORKER_OVERHEAD + table * 7 / 2 + table.min(MOST_STAGING);
-        // An eighth goes to the heap: shard indexes, block lists, thin layers and side tables.
+        // Wider keys mean more pieces, and so more successors of even a single state.
+        let overhead = WORKER_OVERHEAD + (K::WORDS * K::WORDS) as u64 * 24 * KIB;
+        let worker = |table: u64| {
+            let buckets = if table >= LEAST_BUCKETED_TABLE { table } else { 0 };
+            overhead + table * 5 / 2 + buckets + table.min(MOST_STAGING)
+        };
+        // Up to an eighth goes to the heap: shard indexes, block lists, thin layers and side tables.
         let least = (LEAST_POOL + threads * worker(LEAST_TABLE)).div_ceil(7) * 8;
         if memory < least {
             return Err(Error::TooLittleMemory { least });
         }
-        let heap = memory / 8;
-        let table = 1 << (memory / 48 / threads).clamp(LEAST_TABLE, MOST_TABLE).ilog2();
+        let heap = (memory / 8).min(8 * MIB + memory / 32);
+        let spare = (memory - least) / 14 / threads;
+        let table = 1 << (LEAST_TABLE + spare).min(MOST_TABLE).ilog2();
         let pool = memory - heap - threads * worker(table);
         Ok(Self {
             pool,
             thin_layers: heap / 4,
             side_table: heap / 8,
             table,
+            has_buckets: table >= LEAST_BUCKETED_TABLE,
             staging: table.min(MOST_STAGING).min(pool / 16 / threads),
         })
     }
@@ -71,7 +83,8 @@ mod tests {
     #[test]
     fn the_least_memory_named_is_enough() {
         for threads in [1, 2, 64, 1000] {
-            let with = |memory| Budget::new(&Options { memory, ..Options::default() }, threads);
+            let with =
+                |memory| Budget::new::<u64>(&Options { memory, ..Options::default() }, threads);
             let Err(Error::TooLittleMemory { least }) = with(Some(0)) else { panic!("accepted") };
             assert!(with(Some(least - 1)).is_err());
             for memory in [least, least + 1, least * 3, least * 100] {

@@ -221,7 +221,7 @@ mod tests {
     fn blocks_are_disjoint_counted_and_reused() {
         let mut options = Options::default();
         options.tuning.pool_bytes = Some(8 << 20);
-        let pool = Pool::<u64>::new(&Budget::new(&options, 1).unwrap(), 8192, 75);
+        let pool = Pool::<u64>::new(&Budget::new::<u64>(&options, 1).unwrap(), 8192, 75);
         assert!(pool.keep(769).is_none());
         let (mut kept, mut lent) = (pool.keep(768).unwrap(), pool.borrow(256).unwrap());
         assert!(pool.borrow(1).is_none());

@@ -56,10 +56,9 @@ impl<'a, K: Key> Expansion<'a, K> {
     pub fn round(&self, outboxes: &Outboxes<'_, K>, reserve: usize) -> Step {
         let TableEngine { crew, pool, quotient, watch, .. } = self.engine;
         crew.share(self.staffing, &self.tickets, &|worker, tickets| {
-            let Worker { batch, staging, decoded, frames, folding, .. } = worker;
+            let Worker { batch, batch_size, staging, decoded, frames, folding, .. } = worker;
             let mut router = Router::new(outboxes, staging, frames);
             let mut branching = Vec::new();
-            let mut batch_size = BATCH_GRAIN;
             let mut expand = |states: &[K], home: Option<usize>| {
                 batch.clear();
                 (self.advance.moves)(states, batch);
@@ -79,11 +78,13 @@ impl<'a, K: Key> Expansion<'a, K> {
                 let (view, piece) = (&self.frontier[self.pieces[ticket].0], &self.pieces[ticket].1);
                 let home = outboxes.shard_around(view.span_of(piece));
                 view.read_piece(piece, decoded, &mut |mut left| {
-                    while let Some(states @ [_, ..]) = left.split_off(..batch_size.min(left.len()))
+                    while let Some(states @ [_, ..]) = left.split_off(..left.len().min(*batch_size))
                     {
-                        batch_size = next_batch_size(states.len(), expand(states, home)?);
+                        let fitting = fitting_batch(states.len(), expand(states, home)?);
+                        *batch_size = fitting.min(8 * *batch_size);
+                        watch.check()?;
                     }
-                    watch.check()
+                    Ok(())
                 })?;
                 if reserve > 0 && pool.available() < reserve {
                     break;
@@ -95,7 +96,8 @@ impl<'a, K: Key> Expansion<'a, K> {
     }
 }
 
-fn next_batch_size(states: usize, successor_bytes: usize) -> usize {
+/// The states for a batch, if `states` gave `successor_bytes`.
+fn fitting_batch(states: usize, successor_bytes: usize) -> usize {
     match BATCH_BYTES * states / successor_bytes.max(1) {
         // Only states with hundreds of successors are worth a batch smaller than the grain.
         fitting @ ..8 => 8 * fitting + 1,

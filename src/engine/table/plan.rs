@@ -54,9 +54,8 @@ impl<K: Key> TableEngine<'_, K> {
     /// The bits that the buckets of a shard fix, if its table would outgrow the cache and a worker
     /// can afford buckets beside a table.
     pub(super) fn bucket_bits(&self, distinct: u64) -> Option<u32> {
-        let is_affordable = self.most_slots() as u64 >= 16 * self.shard_keys();
         let bits = bits_for(distinct.div_ceil(self.shard_keys()));
-        (is_affordable && bits >= LEAST_BUCKET_BITS).then_some(bits)
+        (self.budget.has_buckets && bits >= LEAST_BUCKET_BITS).then_some(bits)
     }
 
     /// The bits that the shards of a new layer fix.
@@ -75,7 +74,7 @@ impl<K: Key> TableEngine<'_, K> {
         };
         // Each outbox has a block open and a slice of every worker's staging area.
         let stageable = self.budget.staging as usize / size_of::<K>() / LEAST_STAGED;
-        let most = (self.pool.capacity() / 8).min(stageable).max(1).ilog2();
+        let most = (self.pool.capacity() / 4).min(stageable).max(1).ilog2();
         for_cache.min(CACHED_SHARD_BITS).max(for_budget).max(for_threads).min(most)
     }
 

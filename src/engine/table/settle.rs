@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::buckets::Buckets;
 use super::key_set::SetView;
-use super::key_table::{Full, slots_for};
+use super::key_table::{Full, least_slots, slots_for};
 use super::outbox::Outboxes;
 use super::{Found, Goals, TableEngine};
 use crate::engine::crew::{Staffing, lock};
@@ -82,7 +82,7 @@ impl<K: Key> Settlement<'_, K> {
     fn settle(&self, worker: &mut Worker<K>, part: Part, out: &Output<K>) -> Step {
         self.engine.watch.check()?;
         let Part { distinct, all, .. } = part;
-        if slots_for(distinct) > self.engine.most_slots()
+        if distinct > self.engine.most_slots() as u64 * 2 / 3
             && let Some(halves) = part.span.halves()
         {
             let half =
@@ -117,7 +117,8 @@ impl<K: Key> Settlement<'_, K> {
     /// Leaves the distinct candidates that are not in the window in `worker.fresh`.
     fn find_fresh(&self, worker: &mut Worker<K>, part: Part) -> Step {
         let Worker { table, buckets, fresh, decoded, .. } = worker;
-        let (slots, budget) = (slots_for(part.distinct), self.engine.budget.table);
+        let fitting = self.engine.most_slots().max(least_slots(part.distinct as usize));
+        let (slots, budget) = (slots_for(part.distinct).min(fitting), self.engine.budget.table);
         fresh.clear();
         fresh.reserve_exact(slots / 4 * 3);
         let room = (part.all + part.all / 4) as usize;
