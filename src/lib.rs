@@ -1,4 +1,60 @@
-//! Enumerates a puzzle's whole state graph by parallel breadth-first search.
+//! Enumerates a puzzle's whole state graph by parallel breadth-first search: exact depth tables,
+//! shortest solutions, and the hardest positions.
+//!
+//! # A puzzle of your own
+//!
+//! Pack a state into an integer and implement [`Space`]. Here are two jugs, of 3 and 5 litres, with
+//! which to measure 4:
+//!
+//! ```
+//! use statewave::{Options, Space};
+//!
+//! struct Jugs;
+//!
+//! fn key(small: u64, large: u64) -> u64 {
+//!     small << 8 | large
+//! }
+//!
+//! impl Space for Jugs {
+//!     type Key = u64;
+//!
+//!     fn start(&self) -> u64 {
+//!         key(0, 0)
+//!     }
+//!
+//!     fn successors(&self, state: u64, out: &mut Vec<u64>) {
+//!         let (small, large) = (state >> 8, state & 0xFF);
+//!         let (up, down) = (small.min(5 - large), large.min(3 - small));
+//!         out.extend([key(3, large), key(small, 5)]); // fill one
+//!         out.extend([key(0, large), key(small, 0)]); // empty one
+//!         out.extend([key(small - up, large + up), key(small + down, large - down)]); // pour
+//!     }
+//!
+//!     fn is_goal(&self, state: u64) -> bool {
+//!         state & 0xFF == 4
+//!     }
+//! }
+//!
+//! let options = Options::default();
+//! let graph = statewave::enumerate(&Jugs, &options)?;
+//! assert_eq!(graph.layers, [1, 2, 3, 2, 2, 2, 2, 2]);
+//! assert_eq!(statewave::solve(&Jugs, &options)?.length, Some(6));
+//! assert_eq!(statewave::hardest(&Jugs, &options)?.dead, Some(0));
+//! # Ok::<(), statewave::Error>(())
+//! ```
+//!
+//! That is all it takes to use every core within a budget of [memory](Options::memory). Give the
+//! space an [identity](Space::identity), and it can spill to disk and resume too. To go faster, declare the graph's [kind](Space::kind) and its
+//! [symmetries](Space::symmetries).
+//!
+//! # The built-in puzzles
+//!
+//! [`formats`] reads sliding-block puzzles, Rush Hour boards and Bloxorz levels, and a [`Solver`]
+//! asks the same questions of them.
+//!
+//! # Features
+//!
+//! `cli`, on by default, builds the `statewave` command. The library needs none of it.
 
 pub mod analysis;
 #[cfg(feature = "cli")]

@@ -43,12 +43,18 @@ pub(super) fn run<K: Key, J: Job<K>>(
     let restored = engine.restore::<J>()?;
     let resumed_from = restored.as_ref().map(|job| job.status().depth);
     let mut job = restored.unwrap_or_default();
-    let mut stopped_by = None;
-    if !job.is_done() {
-        // However soon a search is stopped, it has its start to show.
-        let begun = if resumed_from.is_none() { job.step(&engine, options) } else { Ok(()) };
+    let was_done = job.is_done();
+    let begun = if resumed_from.is_some() {
         engine.watch_limits(options, started);
-        stopped_by = limit_of(begun.and_then(|()| work(&mut job, &mut engine, options)))?;
+        engine.check_store()
+    } else {
+        // However soon a search is stopped, it has its start to show.
+        let begun = engine.check_store().and_then(|()| job.step(&engine, options));
+        engine.watch_limits(options, started);
+        begun
+    };
+    let stopped_by = limit_of(begun.and_then(|()| work(&mut job, &mut engine, options)))?;
+    if !was_done {
         limit_of(engine.checkpoint(&job))?;
     }
     let run = Run {

@@ -25,7 +25,8 @@ pub struct Run {
     pub spilled_bytes: u64,
     /// The depth of the checkpoint that it resumed.
     pub resumed_from: Option<usize>,
-    /// How many layers were shared out among several workers.
+    /// How many layers were shared out among several workers. It is for tests, and not stable.
+    #[doc(hidden)]
     pub parallel_layers: usize,
 }
 

@@ -1,5 +1,6 @@
 //! How a search is run, and what it tells its caller on the way.
 
+use std::fmt;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -20,7 +21,8 @@ pub struct Options {
     pub engine: Option<Engine>,
     /// The bytes that the search may keep in memory, its workers' stacks and buffers included.
     pub memory: Option<u64>,
-    /// Where to spill what does not fit in memory, to checkpoint, and to resume from.
+    /// Where to spill what does not fit in memory, to checkpoint, and to resume from. The space
+    /// must have an [identity](crate::Space::identity).
     pub work_dir: Option<PathBuf>,
     /// The least time between checkpoints. Zero means after every layer.
     pub checkpoint_every: Duration,
@@ -32,7 +34,8 @@ pub struct Options {
     pub interrupt: Option<Arc<AtomicBool>>,
     /// Called on the calling thread after every layer, and with warnings.
     pub observer: Option<Observer>,
-    /// How many of the farthest positions `enumerate` and `hardest` list.
+    /// How many of the farthest positions `enumerate` and `hardest` list. The list belongs to the
+    /// caller, and is not counted in [`memory`](Self::memory).
     pub top: usize,
     /// Whether `solve` also counts the shortest solutions.
     pub count_solutions: bool,
@@ -59,6 +62,24 @@ impl Default for Options {
             count_solutions: false,
             tuning: Tuning::default(),
         }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Options")
+            .field("threads", &self.threads)
+            .field("symmetry", &self.symmetry)
+            .field("engine", &self.engine)
+            .field("memory", &self.memory)
+            .field("work_dir", &self.work_dir)
+            .field("checkpoint_every", &self.checkpoint_every)
+            .field("max_depth", &self.max_depth)
+            .field("time_limit", &self.time_limit)
+            .field("top", &self.top)
+            .field("count_solutions", &self.count_solutions)
+            .finish_non_exhaustive()
     }
 }
 

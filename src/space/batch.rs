@@ -17,9 +17,21 @@ pub struct Batch<K> {
     pub(crate) scratch: Option<Box<dyn Any + Send>>,
 }
 
+impl<K: Key> Default for Batch<K> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl<K: Key> Batch<K> {
-    pub(crate) fn new() -> Self {
+    /// An empty batch.
+    pub fn new() -> Self {
         Self { successors: Vec::new(), nearby: Vec::new(), degrees: Vec::new(), scratch: None }
+    }
+
+    /// The successors recorded, in no order.
+    pub fn successors(&self) -> impl Iterator<Item = K> {
+        self.successors.iter().chain(&self.nearby).copied()
     }
 
     pub(crate) fn clear(&mut self) {

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 /// The trait is sealed, because stored data depends on how each width is laid out.
 pub trait Key:
     sealed::Sealed
-    + Pod
+    + Copy
     + Ord
     + Hash
     + Debug
@@ -45,7 +45,7 @@ pub trait Key:
 }
 
 mod sealed {
-    pub trait Sealed {}
+    pub trait Sealed: bytemuck::Pod {}
     impl Sealed for u64 {}
     impl Sealed for u128 {}
     impl<const N: usize> Sealed for super::Wide<N> {}

@@ -73,12 +73,11 @@ pub trait Space: Sync {
         KeyLayout::full::<Self::Key>()
     }
 
-    /// Text that differs whenever the rules, the goal or the meaning of a key differ.
-    ///
-    /// A work directory records it, with the start and the states near it, and refuses to resume
-    /// another puzzle. Override it if two of your puzzles can differ only far from their start.
-    fn identity(&self) -> String {
-        String::new()
+    /// Text that differs whenever the rules, the start, the goal, the symmetries or the meaning of
+    /// a key differ. A work directory records it, so as never to resume another puzzle, and a space
+    /// without one cannot use a work directory.
+    fn identity(&self) -> Option<String> {
+        None
     }
 
     /// The moves into a state. Only graded and directed graphs have a use for them.

@@ -106,6 +106,18 @@ fn another_search_is_refused_and_changes_nothing() {
 }
 
 #[test]
+fn a_goal_that_names_other_pieces_is_another_puzzle() {
+    // The keys and the goal are the same, but named pieces are not mirror images of each other.
+    let (sandbox, start) = (Sandbox::new(), "enumerate blocks:aa..bb/a....b/....../......");
+    let flags = "--work-dir work --max-depth 2";
+    sandbox.run(&format!("{start},....../....../xx..yy/x....y {flags}")).exits(3);
+    sandbox
+        .run(&format!("{start},....../....../aa..bb/a....b {flags}"))
+        .exits(2)
+        .says("another puzzle");
+}
+
+#[test]
 fn a_newer_format_is_refused_and_changes_nothing() {
     let sandbox = half_done().with(MANIFEST, r#"{"format": 2, "of": "the future"}"#);
     let before = contents(&sandbox.path("work"));

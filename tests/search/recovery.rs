@@ -9,7 +9,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use statewave::analysis::{Error, Limit, Run, Symmetry};
-use statewave::{GraphKind, Options};
+use statewave::space::KeyLayout;
+use statewave::{GraphKind, Options, Space};
 
 use crate::check::{self, Pairing, Subject};
 use crate::generate::blocks::Plan;
@@ -254,4 +255,43 @@ fn outboxes_are_settled_early_when_there_is_no_store() {
         options
     });
     assert!(runs.iter().all(Run::is_complete));
+}
+
+/// A binary tree whose keys are wider than it says.
+struct Careless {
+    identity: Option<String>,
+}
+
+impl Space for Careless {
+    type Key = u64;
+
+    fn start(&self) -> u64 {
+        1
+    }
+
+    fn successors(&self, state: u64, out: &mut Vec<u64>) {
+        out.extend([2 * state, 2 * state + 1].iter().filter(|&&next| next < 1 << 14));
+    }
+
+    fn is_goal(&self, _state: u64) -> bool {
+        false
+    }
+
+    fn key_layout(&self) -> KeyLayout {
+        KeyLayout::new(8, 0)
+    }
+
+    fn identity(&self) -> Option<String> {
+        self.identity.clone()
+    }
+}
+
+#[test]
+fn a_space_that_the_store_cannot_trust_is_refused() {
+    for (identity, lack) in [(None, "identity"), (Some("tree".to_owned()), "key_layout")] {
+        let directory = tempfile::tempdir().unwrap();
+        let options = Setting::PLAIN.spilling_options(directory.path());
+        let error = statewave::enumerate(&Careless { identity }, &options).unwrap_err();
+        assert!(matches!(&error, Error::Unsupported(why) if why.contains(lack)), "{error}");
+    }
 }

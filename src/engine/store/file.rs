@@ -16,7 +16,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Disk};
-use crate::engine::Error;
+use crate::engine::watch::Watch;
+use crate::engine::{Error, Step};
 
 const HEADER: usize = 8;
 /// No frame is longer, which bounds what a damaged length can make a reader allocate.
@@ -77,7 +78,7 @@ impl DataFile {
         Ok(OpenFile { file: Self::new(disk, number), handle })
     }
 
-    /// Takes over a file of a checkpoint, after checking all of it.
+    /// Takes over a file of a checkpoint, if it is there and long enough.
     pub(super) fn adopt(disk: &Arc<Disk>, number: u64, bytes: u64) -> Result<Arc<Self>, Error> {
         let file = Self::new(disk, number);
         file.set_named(true);
@@ -88,8 +89,12 @@ impl DataFile {
             return Err(open.damaged(format!("it is cut short, to {found} of {bytes} bytes")));
         }
         open.grow_to(bytes);
-        open.read(Extent { offset: 0, bytes }, |_| Ok::<_, Error>(()))?;
         Ok(file)
+    }
+
+    /// Checks every frame.
+    pub(super) fn check(self: &Arc<Self>, watch: &Watch) -> Step {
+        self.open()?.read(Extent { offset: 0, bytes: self.len() }, |_| watch.check())
     }
 
     pub(super) fn number(&self) -> u64 {

@@ -16,6 +16,9 @@ use crate::space::{Key, Space};
 /// order of shards and the search states.
 const FORMAT: u64 = 1;
 
+/// The states in [`Subject::neighbourhood`].
+const NEIGHBOURHOOD: usize = 64;
+
 /// What a work directory is for. It serves no other search.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::engine) struct Subject {
@@ -67,23 +70,32 @@ struct Envelope<'a> {
 }
 
 impl Subject {
-    pub fn new<K: Key>(question: &str, space: &dyn Space<Key = K>, engine: Engine) -> Self {
-        // A walk of fixed length, so that puzzles with no identity of their own are told apart.
+    pub fn new<K: Key>(
+        question: &str,
+        space: &dyn Space<Key = K>,
+        engine: Engine,
+    ) -> Result<Self, Error> {
+        let anonymous =
+            || Error::Unsupported("a work directory needs `Space::identity`".to_owned());
+        let puzzle = space.identity().ok_or_else(anonymous)?;
+        // A short walk, which catches a change of rules or keys that the identity overlooks.
         let (mut near, mut hasher) = (vec![space.start()], crc32fast::Hasher::new());
-        for index in 0..64 {
+        for index in 0..NEIGHBOURHOOD {
             let Some(&state) = near.get(index) else { break };
-            space.successors(state, &mut near);
+            if near.len() < NEIGHBOURHOOD {
+                space.successors(state, &mut near);
+            }
             (0..K::WORDS).for_each(|word| hasher.update(&state.word(word).to_le_bytes()));
             hasher.update(&[space.is_goal(state).into()]);
         }
-        Self {
+        Ok(Self {
             question: question.to_owned(),
-            puzzle: space.identity(),
+            puzzle,
             neighbourhood: hasher.finalize(),
             engine: engine.name().to_owned(),
             key_words: K::WORDS,
             clustered_bits: space.key_layout().clustered_bits,
-        }
+        })
     }
 }
 

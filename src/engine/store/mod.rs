@@ -25,7 +25,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub(crate) use tape::Tape;
 
-use super::Error;
+use super::watch::Watch;
+use super::{Error, Step};
 
 const LOCK_NAME: &str = "statewave.lock";
 
@@ -41,7 +42,7 @@ pub(super) struct Store {
 }
 
 impl Store {
-    /// Opens or starts the work directory of `subject`, and checks every byte of its checkpoint.
+    /// Opens or starts the work directory of `subject`.
     pub fn open(
         path: &Path,
         subject: Subject,
@@ -64,14 +65,27 @@ impl Store {
         for stored in manifest.checkpoint.iter().flat_map(|checkpoint| &checkpoint.files) {
             named.insert(stored.number, DataFile::adopt(&disk, stored.number, stored.bytes)?);
         }
-        // What a crash left behind the checkpoint goes.
+        let last = DataFile::numbers_in(path)?.into_iter().chain(named.keys().copied()).max();
+        let next_number = last.map_or(0, |last| last + 1).into();
+        Ok(Self { disk, manifest, named, next_number, spilled_bytes: 0.into(), _lock: lock })
+    }
+
+    /// Checks every byte of the checkpoint, and then removes the files that a crash left beside it.
+    /// It must come before any file is created.
+    pub fn check(&self, watch: &Watch) -> Step {
+        self.named.values().try_for_each(|file| file.check(watch))?;
+        let path = self.disk.path();
         for number in DataFile::numbers_in(path)? {
-            if !named.contains_key(&number) {
-                disk.remove(&DataFile::path_of(path, number))?;
+            if !self.named.contains_key(&number) {
+                self.disk.remove(&DataFile::path_of(path, number))?;
             }
         }
-        let next_number = named.keys().next_back().map_or(0, |last| last + 1).into();
-        Ok(Self { disk, manifest, named, next_number, spilled_bytes: 0.into(), _lock: lock })
+        Ok(())
+    }
+
+    /// The error for a checkpoint that is whole, but not of this search.
+    pub fn refusal(&self, reason: &str) -> Error {
+        Error::WorkDirRefused { path: self.disk.path().to_owned(), reason: reason.to_owned() }
     }
 
     /// The checkpoint's symmetries and search state, if there is a checkpoint.

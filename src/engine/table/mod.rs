@@ -145,9 +145,9 @@ impl<'a, K: Key> TableEngine<'a, K> {
         options: &Options,
     ) -> Result<Self, Error> {
         let tuning = options.tuning.clone();
-        let budget = Budget::new(options, Crew::<()>::size_for(options.threads))?;
+        let budget = Budget::new::<K>(options, Crew::<()>::size_for(options.threads))?;
         let open = |path| {
-            let subject = Subject::new(question, quotient.space, Engine::Table);
+            let subject = Subject::new(question, quotient.space, Engine::Table)?;
             Store::open(path, subject, tuning.fault.clone())
         };
         let store = options.work_dir.as_deref().map(open).transpose()?;

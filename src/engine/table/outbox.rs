@@ -12,7 +12,7 @@ use super::TableEngine;
 use crate::engine::crew::lock;
 use crate::engine::memory::{Blocks, KeyList, Pool};
 use crate::engine::store::{Extent, Frames, OpenFile, pack_keys, unpack_keys};
-use crate::engine::{Limit, Span, Step};
+use crate::engine::{Error, Limit, Span, Step};
 use crate::space::Key;
 
 /// The keys that are routed together.
@@ -142,6 +142,7 @@ impl<'a, K: Key> Outboxes<'a, K> {
         let pending = resident.slices(0..resident.len()).chain(more.chunks(MOST_STAGED));
         let mut pending = pending.peekable();
         while let Some(keys) = pending.next() {
+            self.check_width(keys)?;
             frames.push(|payload| pack_keys(keys, self.engine.key_bytes, payload));
             *spilled_keys += keys.len() as u64;
             let bytes = frames.len();
@@ -160,6 +161,18 @@ impl<'a, K: Key> Outboxes<'a, K> {
         }
         drop(pending);
         resident.clear();
+        Ok(())
+    }
+
+    /// Fails if packing would cut bits off `keys`.
+    fn check_width(&self, keys: &[K]) -> Result<(), Error> {
+        let (used, kept) =
+            (keys.iter().fold(K::ZERO, |all, &key| all | key), 8 * self.engine.key_bytes as u32);
+        if kept < K::BITS && used >> kept != K::ZERO {
+            return Err(Error::Unsupported(
+                "a key is wider than `Space::key_layout` says".to_owned(),
+            ));
+        }
         Ok(())
     }
 

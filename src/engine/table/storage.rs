@@ -24,9 +24,18 @@ impl<K: Key> TableEngine<'_, K> {
     pub fn restore<S: Saved<K>>(&mut self) -> Result<Option<S>, Error> {
         let Some(store) = &self.store else { return Ok(None) };
         let Some((group, saved)) = store.saved::<S>()? else { return Ok(None) };
+        let known = self.quotient.space.symmetries().map_or(0, |all| all.symmetry_count());
+        if group.iter().any(|&symmetry| symmetry >= known) {
+            return Err(store.refusal("it is folded by a symmetry that this puzzle lacks"));
+        }
         saved.layers().iter().try_for_each(|layer| layer.adopt(store))?;
         self.quotient = Quotient::new(self.quotient.space, group);
         Ok(Some(saved))
+    }
+
+    /// Checks every byte of the checkpoint, and then clears away what a crash left beside it.
+    pub fn check_store(&self) -> Step {
+        self.store.as_ref().map_or(Ok(()), |store| store.check(&self.watch))
     }
 
     /// Makes `saved` the work directory's checkpoint, if there is a work directory.

@@ -9,6 +9,7 @@ use super::codec::Codec;
 use super::cpu::Cpu;
 use super::fold::{FindLesserImages, Folding};
 use super::goal::{self, Demands, FindGoals, GoalTest};
+use super::kind::Kind;
 use super::moves::{Expand, Successors};
 use super::notation::Labelled;
 use super::symmetry::{self, Symmetry};
@@ -120,7 +121,7 @@ impl<C: Cells, K: Key> Space for BlockSpace<C, K> {
     }
 
     /// Labels, names and the spelling of the file are left out: they change no key.
-    fn identity(&self) -> String {
+    fn identity(&self) -> Option<String> {
         let mut text = format!("blocks 1, by {}, {} columns, ", self.metric, self.board.columns);
         text.extend(self.board.terrain.iter().map(|terrain| match terrain {
             Terrain::Floor => '.',
@@ -131,7 +132,10 @@ impl<C: Cells, K: Key> Space for BlockSpace<C, K> {
             |cells: C| cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" ");
         for (slot, start) in self.codec.slots.iter().zip(self.codec.position(self.start()).0) {
             let (body, start, places) = (list(slot.body), list(start), list(slot.places));
-            let _ = write!(text, "; kind {body} at {start} of {places}");
+            // These decide the symmetries, which a checkpoint names by number.
+            let Kind { is_named, lock, group, .. } = slot.kind;
+            let (named, lock) = (u8::from(is_named), lock as u8);
+            let _ = write!(text, "; kind {body} at {start} of {places} as {named} {lock} {group}");
         }
         for goal in &self.demands {
             text.push_str("; goal");
@@ -139,7 +143,7 @@ impl<C: Cells, K: Key> Space for BlockSpace<C, K> {
                 demand.slots.iter().for_each(|slot| _ = write!(text, " {slot}@{}", demand.anchor));
             }
         }
-        text
+        Some(text)
     }
 
     fn symmetries(&self) -> Option<&dyn Symmetries<Key = K>> {

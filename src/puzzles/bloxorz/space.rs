@@ -161,7 +161,7 @@ impl<K: Key> Space for Bloxorz<K> {
         KeyLayout::new(self.packing.used_bits, self.packing.spot_bits)
     }
 
-    fn identity(&self) -> String {
+    fn identity(&self) -> Option<String> {
         let Level { rows: _, columns, tiles, wires, splits, start, goal, undercut } = &self.level;
         let grid: String = tiles.iter().map(|tile| tile.symbol()).collect();
         let mut text = format!("bloxorz 1 {columns} {grid} {start:?} {goal:?} {undercut:?}");
@@ -171,7 +171,7 @@ impl<K: Key> Space for Bloxorz<K> {
         for split in splits {
             text += &format!(" {} {:?}", split.tile, split.targets);
         }
-        text
+        Some(text)
     }
 
     fn predecessors(&self) -> Option<&dyn Predecessors<K>> {

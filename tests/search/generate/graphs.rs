@@ -125,6 +125,10 @@ impl<K: Key> Space for Toy<K> {
         self.goals.contains(&self.nodes[&state])
     }
 
+    fn identity(&self) -> Option<String> {
+        Some(format!("a toy of {} nodes with goals {:?}", self.keys.len(), self.goals))
+    }
+
     fn kind(&self) -> GraphKind {
         self.kind
     }
