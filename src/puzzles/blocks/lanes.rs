@@ -57,9 +57,14 @@ pub(super) fn update_moved<C: Cells>(
     offset: i32,
     combine: impl Fn(C, C) -> C,
 ) {
+    // A shift that is known to be by less than a word takes a third of the instructions on a set of
+    // two words. Only a board wider than 64 columns, or a huge piece, has any other.
     match offset.unsigned_abs() {
-        bits if offset >= 0 => update(lanes, |lane, value| combine(value, sets[lane] << bits)),
-        bits => update(lanes, |lane, value| combine(value, sets[lane] >> bits)),
+        64.. => update(lanes, |lane, value| combine(value, sets[lane].moved(offset))),
+        bits if offset >= 0 => {
+            update(lanes, |lane, value| combine(value, sets[lane] << (bits % 64)))
+        }
+        bits => update(lanes, |lane, value| combine(value, sets[lane] >> (bits % 64))),
     }
 }
 
@@ -158,6 +163,6 @@ pub(super) fn uncover<C: Cells, K: Key>(
     free: &mut Lanes<C>,
 ) {
     for &offset in &slot.offsets {
-        update(free, |lane, free| free ^ anchors[lane] << offset);
+        update_moved(free, anchors, offset as i32, |free, cells| free ^ cells);
     }
 }

@@ -91,8 +91,8 @@ impl<C: Cells, K: Key> Kernel for Expand<'_, C, K> {
                 } else {
                     list_movable(slot, anchors, &empty, live, movable, ops);
                     for pieces in movable.chunks(LANES) {
+                        let mut reached = destinations(slot, metric, pieces, &empty);
                         let (pieces, live) = fill_lanes(pieces);
-                        let mut reached = destinations(slot, metric, &pieces, &empty);
                         let describe = |piece: usize, to| {
                             let [lane, from] = pieces[piece];
                             Move { lane: usize::from(lane) % LANES, from: from.into(), to }
@@ -156,9 +156,18 @@ fn list_movable<C: Cells, K: Key>(
 fn destinations<C: Cells, K: Key>(
     slot: &Slot<C, K>,
     metric: Metric,
-    pieces: &Lanes<[u8; 2]>,
+    pieces: &[[u8; 2]],
     empty: &Lanes<C>,
 ) -> Lanes<C> {
+    let mut reached = [C::NONE; LANES];
+    // Flooding costs the same however few lanes are in use, and sets of two words get no vectors.
+    if pieces.len() < C::CAPACITY / 6 || C::CAPACITY > 64 {
+        for (reached, &[lane, from]) in reached.iter_mut().zip(pieces) {
+            *reached = slot.destinations(from.into(), empty[usize::from(lane) % LANES], metric);
+        }
+        return reached;
+    }
+    let pieces = fill_lanes(pieces).0;
     let (mut start, mut room) = ([C::NONE; LANES], [C::NONE; LANES]);
     update(&mut start, |piece, _| C::only(pieces[piece][1].into()));
     update(&mut room, |piece, _| empty[usize::from(pieces[piece][0]) % LANES]);
@@ -168,7 +177,6 @@ fn destinations<C: Cells, K: Key>(
         update(&mut fits, |piece, fits| fits & room[piece] >> offset);
     }
     // A move may turn corners. A slide keeps to an axis, whose two steps are neighbours in the list.
-    let mut reached = [C::NONE; LANES];
     for steps in slot.steps.chunks(if metric == Metric::Move { 4 } else { 2 }) {
         let flooded = flood(steps, &start, &fits);
         update(&mut reached, |piece, reached| reached | flooded[piece] ^ start[piece]);

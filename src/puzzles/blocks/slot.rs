@@ -91,12 +91,14 @@ impl<C: Cells, K: Key> Slot<C, K> {
     }
 
     /// The anchors at which the piece at `from` would fit if it were lifted.
+    #[inline(always)]
     pub fn room_for(&self, from: u32, empty: C) -> C {
         let room = empty | self.body << from;
         self.offsets.iter().fold(self.places, |fits, &offset| fits & room >> offset)
     }
 
     /// The anchors that the piece at `from` can reach in one move.
+    #[inline(always)]
     pub fn destinations(&self, from: u32, empty: C, metric: Metric) -> C {
         let (fits, start) = (self.room_for(from, empty), C::only(from));
         let take = |step: &Stepping<C>, anchors: C| (anchors & step.from).moved(step.offset) & fits;
