@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::space::{Key, Space, Symmetries};
+use crate::space::{Batch, Key, Space, Symmetries};
 
 /// A space in which the least key of each class of symmetric states stands for the class.
 pub(crate) struct Quotient<'a, K> {
@@ -74,11 +74,18 @@ impl<'a, K: Key> Quotient<'a, K> {
         self.images(state).fold(state, K::min)
     }
 
-    /// Replaces each of `states` by its representative.
-    pub(super) fn fold(&self, states: &mut [K], scratch: &mut Scratch<K>) {
-        for &(index, image) in self.lesser_images(states, &mut scratch.images) {
-            states[index] = states[index].min(image);
+    /// Replaces each successor in `batch` by its representative.
+    pub(super) fn fold(&self, batch: &mut Batch<K>, scratch: &mut Scratch<K>) {
+        let Batch { successors, nearby, .. } = batch;
+        for states in [&mut *successors, &mut *nearby] {
+            for &(index, image) in self.lesser_images(states, &mut scratch.images) {
+                states[index] = states[index].min(image);
+            }
         }
+        // Those that were nearby may be so no longer.
+        scratch.images.sort_unstable_by_key(|&(index, _)| index);
+        scratch.images.dedup_by_key(|&mut (index, _)| index);
+        successors.extend(scratch.images.iter().rev().map(|&(index, _)| nearby.swap_remove(index)));
     }
 
     fn lesser_images<'b>(&self, states: &[K], images: &'b mut Vec<(usize, K)>) -> &'b [(usize, K)] {

@@ -10,9 +10,9 @@ use crate::engine::layer::{Piece, View};
 use crate::engine::worker::Worker;
 use crate::space::Key;
 
-/// The bytes of successors that a batch aims at, so that they are still in the first-level cache
+/// The bytes of successors that a batch aims at, so that they are still in cache
 /// when they are routed.
-const BATCH_BYTES: usize = 12 << 10;
+const BATCH_BYTES: usize = 24 << 10;
 /// Batches of a multiple of this many states suit spaces that work across states.
 const BATCH_GRAIN: usize = 64;
 
@@ -65,12 +65,11 @@ impl<'a, K: Key> Expansion<'a, K> {
                 if self.advance.count_branching {
                     tally(&batch.degrees, quotient.class_sizes(states, folding), &mut branching);
                 }
-                // Successors in their state's cluster need no routing, unless folding moves them.
-                match home.filter(|_| quotient.order() == 1) {
+                quotient.fold(batch, folding);
+                match home {
                     Some(shard) => router.send_to(shard, &batch.nearby)?,
                     None => batch.successors.append(&mut batch.nearby),
                 }
-                quotient.fold(&mut batch.successors, folding);
                 router.send(&batch.successors)?;
                 Step::Ok(size_of_val(&*batch.successors) + size_of_val(&*batch.nearby))
             };
@@ -100,7 +99,7 @@ impl<'a, K: Key> Expansion<'a, K> {
 fn fitting_batch(states: usize, successor_bytes: usize) -> usize {
     match BATCH_BYTES * states / successor_bytes.max(1) {
         // Only states with hundreds of successors are worth a batch smaller than the grain.
-        fitting @ ..8 => 8 * fitting + 1,
+        fitting @ ..16 => 4 * fitting + 1,
         fitting => fitting.next_multiple_of(BATCH_GRAIN).min(8 * BATCH_GRAIN),
     }
 }

@@ -106,7 +106,7 @@ impl<K: Key> TableEngine<'_, K> {
         let threads = self.crew.size() as u64;
         let balanced = match staffing {
             Staffing::CallingThread => width,
-            Staffing::Everyone => (width / threads / 128).max(self.tuning.parallel_from / 8),
+            Staffing::Everyone => (width / threads / 48).max(self.tuning.parallel_from / 8),
         };
         // A round ends between pieces, so those in hand must fit in what the round holds back.
         let affordable = self.pool.available() as u64 / threads / 256;

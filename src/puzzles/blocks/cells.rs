@@ -10,7 +10,7 @@ use crate::space::{Key, Wide};
 pub(super) trait Cells:
     'static
     + Copy
-    + Eq
+    + Ord
     + Send
     + Sync
     + Not<Output = Self>

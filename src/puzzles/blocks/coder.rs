@@ -72,7 +72,8 @@ impl<C: Cells, K: Key> Coder<C, K> {
     }
 
     /// The anchors that a list holds, unless its bits are those of no state.
-    pub fn listed_anchors(self, key: K, numbering: Numbering) -> Option<C> {
+    pub fn listed_anchors(self, key: K) -> Option<C> {
+        let Code::Listed(numbering) = self.code else { return None };
         (0..self.count as u32).try_fold(C::NONE, |anchors, piece| {
             let cell = numbering.cell((key >> (self.shift + piece * numbering.bits)).word(0));
             let is_free_place = (cell as usize) < C::CAPACITY && (self.places & !anchors).has(cell);

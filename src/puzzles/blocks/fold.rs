@@ -8,79 +8,101 @@ use std::collections::BTreeMap;
 
 use super::cells::Cells;
 use super::codec::Codec;
-use super::cpu::{BitOps, Kernel};
-use super::lanes::{self, Column, LANES, fill_lanes, lanes_where, update};
+use super::cpu::{BitOps, Kernel, Portable};
+use super::lanes::{self, Column, LANES, Lanes, fill_lanes, lanes_where, update, update_moved};
 use super::layout::Code;
 use super::symmetry::Symmetry;
 use crate::space::Key;
 
-/// The most leading bits that the table is over.
+/// The most leading bits that the tables are over.
 const TABLE_BITS: u32 = 12;
 
 /// What folding by one symmetry needs. It is built on first use.
 pub(super) struct Folding<C> {
-    /// For each value of a key's bits from `shift` up, whether the image might not be greater.
-    suspects: Box<[bool; 1 << TABLE_BITS]>,
+    /// The slots that the bits of a key from `shift` up hold. It may be none.
+    leading_slots: usize,
     shift: u32,
-    /// For each slot, how anchors are mapped into it: each set of anchors moves by one offset. A
-    /// mirror has one set for each column.
-    shifts: Vec<Vec<(i32, C)>>,
+    /// For each value of those bits, whether the image might not be greater.
+    is_suspect: Box<[bool; 1 << TABLE_BITS]>,
+    /// For each value that the image shares, the cells that those slots leave. Otherwise no cells.
+    free_if_tied: Vec<C>,
+    /// For each slot, the slot that maps to it and how: each set of anchors comes from one offset
+    /// away. A mirror has one set for each column.
+    sources: Vec<(usize, Vec<(i32, C)>)>,
 }
 
 impl<C: Cells> Folding<C> {
     pub fn new<K: Key>(codec: &Codec<C, K>, symmetry: &Symmetry<K>, key_bits: u32) -> Self {
-        // The longest run of leading slots that fits the table and maps onto itself.
-        let (mut leading, mut shift, mut reach) = (Vec::new(), key_bits, 0);
-        let mut closed = (0, 0);
-        for (slot, image) in codec.slots.iter().zip(&symmetry.slots) {
-            let Code::Listed(numbering) = slot.coder.code else { break };
-            shift -= numbering.bits * slot.count as u32;
-            if key_bits - shift > TABLE_BITS {
-                break;
-            }
-            leading.push((slot, image, numbering));
-            reach = reach.max(image.slot + 1);
-            if reach == leading.len() && shift < key_bits {
-                closed = (reach, shift);
-            }
-        }
-        let (count, shift) = closed;
-        let mut table = Box::new([true; 1 << TABLE_BITS]);
-        let values = if count == 0 { 0 } else { 1 << (key_bits - shift) };
-        for (value, suspect) in table[..values].iter_mut().enumerate() {
+        let (leading_slots, shift) = leading_slots(codec, symmetry, key_bits);
+        let mut is_suspect = Box::new([true; 1 << TABLE_BITS]);
+        let mut free_if_tied = vec![codec.floor; 1 << TABLE_BITS];
+        for value in 0..if leading_slots == 0 { 0 } else { 1 << (key_bits - shift) } {
             let key = K::from_u64(value as u64) << shift;
-            let image =
-                leading[..count].iter().try_fold(K::ZERO, |image, (slot, map, numbering)| {
-                    let anchors = slot.coder.listed_anchors(key, *numbering)?;
-                    let other = &codec.slots[map.slot];
-                    let Code::Listed(numbering) = other.coder.code else { return None };
-                    Some(image | other.coder.encode_list(map.map(anchors, slot.count), numbering))
-                });
-            *suspect = image.is_none_or(|image| image <= key);
-        }
-        let mut shifts = vec![Vec::new(); codec.slots.len()];
-        for (slot, image) in codec.slots.iter().zip(&symmetry.slots) {
-            let mut sets = BTreeMap::new();
-            for anchor in slot.places.iter() {
-                let offset = i32::from(image.anchors[anchor as usize]) - anchor as i32;
-                let set = sets.entry(offset).or_insert(C::NONE);
-                *set = *set | C::only(anchor);
+            let mut slots = codec.slots[..leading_slots].iter().zip(&symmetry.slots);
+            let mapped = slots.try_fold((K::ZERO, codec.floor), |(image, free), (slot, map)| {
+                let anchors = slot.coder.listed_anchors(key)?;
+                let field = codec.slots[map.slot].coder.encode(
+                    map.map(anchors, slot.count),
+                    free,
+                    Portable,
+                );
+                Some((image | field, free ^ slot.cover(anchors)))
+            });
+            if let Some((image, free)) = mapped {
+                is_suspect[value] = image <= key;
+                free_if_tied[value] = if image == key { free } else { C::NONE };
             }
-            shifts[image.slot].extend(sets);
         }
-        Self { suspects: table, shift, shifts }
+        let mut sources = vec![(0, Vec::new()); codec.slots.len()];
+        for (index, (slot, image)) in codec.slots.iter().zip(&symmetry.slots).enumerate() {
+            let mut sets = BTreeMap::new();
+            for from in slot.places.iter() {
+                let to = u32::from(image.anchors[from as usize]);
+                let set = sets.entry(to as i32 - from as i32).or_insert(C::NONE);
+                *set = *set | C::only(to);
+            }
+            sources[image.slot] = (index, sets.into_iter().collect());
+        }
+        Self { leading_slots, shift, is_suspect, free_if_tied, sources }
     }
 
     #[inline(always)]
-    fn suspects<K: Key>(&self, key: K) -> bool {
-        self.suspects[(key >> self.shift).word(0) as usize % (1 << TABLE_BITS)]
+    fn leading_bits<K: Key>(&self, key: K) -> usize {
+        (key >> self.shift).word(0) as usize % (1 << TABLE_BITS)
     }
+
+    /// The anchors that the images have in slot `index`, from the anchors of its source.
+    #[inline(always)]
+    fn map(&self, index: usize, source: &Lanes<C>) -> Lanes<C> {
+        let mut anchors = [C::NONE; LANES];
+        for &(offset, to) in &self.sources[index].1 {
+            update_moved(&mut anchors, source, offset, |all, moved| all | moved & to);
+        }
+        anchors
+    }
+}
+
+/// The longest run of leading lists that fits the tables and maps onto itself, and its lowest bit.
+fn leading_slots<C: Cells, K: Key>(
+    codec: &Codec<C, K>,
+    symmetry: &Symmetry<K>,
+    key_bits: u32,
+) -> (usize, u32) {
+    let (mut shift, mut reach, mut longest) = (key_bits, 0, (0, 0));
+    for (count, (slot, image)) in (1..).zip(codec.slots.iter().zip(&symmetry.slots)) {
+        let Code::Listed(numbering) = slot.coder.code else { break };
+        shift -= numbering.bits * slot.count as u32;
+        reach = reach.max(image.slot + 1);
+        if reach == count && (1..=TABLE_BITS).contains(&(key_bits - shift)) {
+            longest = (count, shift);
+        }
+    }
+    longest
 }
 
 /// Appends the index and the image of each of `states` whose image is not greater than itself.
 pub(super) struct FindLesserImages<'a, C, K> {
     pub codec: &'a Codec<C, K>,
-    pub symmetry: &'a Symmetry<K>,
     pub folding: &'a Folding<C>,
     pub states: &'a [K],
     pub found: &'a mut Vec<(usize, K)>,
@@ -89,37 +111,61 @@ pub(super) struct FindLesserImages<'a, C, K> {
 impl<C: Cells, K: Key> Kernel for FindLesserImages<'_, C, K> {
     #[inline(always)]
     fn run(self, ops: impl BitOps) {
-        let Self { codec, symmetry, folding, states, found } = self;
-        let mut indexes = Vec::with_capacity(states.len());
+        let Self { codec, folding, states, found } = self;
+        // 1. Ask the table.
+        let mut suspects = Vec::with_capacity(states.len());
         for (group, keys) in (0..).zip(states.chunks(LANES)) {
-            let bit = |bits: u64, &key: &K| 2 * bits + u64::from(folding.suspects(key));
-            for lane in keys.iter().rev().fold(0, bit).iter() {
-                indexes.push(group * LANES as u32 + lane);
+            let (keys, live) = fill_lanes(keys);
+            for lane in (live
+                & lanes_where(|lane| folding.is_suspect[folding.leading_bits(keys[lane])]))
+            .iter()
+            {
+                suspects.push(group * LANES as u32 + lane);
             }
         }
-        let mut columns = vec![Column::BLANK; codec.slots.len()];
-        let mut mapped = vec![[C::NONE; LANES]; codec.slots.len()];
-        for indexes in indexes.chunks(LANES) {
-            let (indexes, live) = fill_lanes(indexes);
-            let mut keys = [K::ZERO; LANES];
-            update(&mut keys, |lane, _| states[indexes[lane] as usize]);
-            lanes::decode(codec, &keys, &mut columns, ops);
-            for (image, column) in symmetry.slots.iter().zip(&columns) {
-                let mut images = [C::NONE; LANES];
-                for &(offset, from) in &folding.shifts[image.slot] {
-                    update(&mut images, |lane, all| {
-                        all | (column.anchors[lane] & from).moved(offset)
-                    });
+
+        // 2. Break its ties by the next slot alone, if that is a mask that maps onto itself. Both
+        // masks are then packed over the same cells, so they compare as their anchors do. A state
+        // that is not tied is given no anchors, and stays a suspect.
+        let next = folding.leading_slots;
+        if next == codec.first_mask
+            && folding.sources.get(next).is_some_and(|source| source.0 == next)
+        {
+            let (coder, mut kept) = (codec.slots[next].coder, 0);
+            for first in (0..suspects.len()).step_by(LANES) {
+                let ((indexes, live), mut own) = (fill_lanes(&suspects[first..]), [C::NONE; LANES]);
+                for (anchors, &index) in own.iter_mut().zip(&indexes) {
+                    let key = states[index as usize];
+                    *anchors = coder.decode_mask(
+                        key,
+                        folding.free_if_tied[folding.leading_bits(key)],
+                        ops,
+                    );
                 }
-                mapped[image.slot] = images;
+                let image = folding.map(next, &own);
+                for lane in (live & lanes_where(|lane| image[lane] <= own[lane])).iter() {
+                    suspects[kept] = indexes[lane as usize];
+                    kept += 1;
+                }
             }
+            suspects.truncate(kept);
+        }
+
+        // 3. Map the rest in full.
+        let mut columns = Vec::new();
+        for indexes in suspects.chunks(LANES) {
+            let ((indexes, live), mut keys) = (fill_lanes(indexes), [K::ZERO; LANES]);
+            update(&mut keys, |lane, _| states[indexes[lane] as usize]);
+            columns.resize(codec.slots.len(), Column::BLANK);
+            lanes::decode(codec, &keys, &mut columns, ops);
             let (mut images, mut free) = ([K::ZERO; LANES], [codec.floor; LANES]);
-            for (slot, anchors) in codec.slots.iter().zip(&mapped) {
-                let coder = slot.coder;
+            for (index, (slot, (source, _))) in codec.slots.iter().zip(&folding.sources).enumerate()
+            {
+                let (coder, anchors) = (slot.coder, folding.map(index, &columns[*source].anchors));
                 for lane in 0..LANES {
                     images[lane] = images[lane] | coder.encode(anchors[lane], free[lane], ops);
                 }
-                lanes::uncover(slot, anchors, &mut free);
+                lanes::uncover(slot, &anchors, &mut free);
             }
             let lesser = live & lanes_where(|lane| images[lane] <= keys[lane]);
             let entry = |lane: u32| (indexes[lane as usize] as usize, images[lane as usize]);

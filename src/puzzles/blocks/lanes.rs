@@ -30,7 +30,7 @@ impl<C: Cells> Column<C> {
     pub const BLANK: Self = Self { anchors: [C::NONE; LANES], free: [C::NONE; LANES] };
 }
 
-/// `items` in lanes, and a bit for each lane in use. The spare lanes repeat the first item.
+/// The first of `items` in lanes, and a bit for each lane in use. The spare lanes repeat the first item.
 #[inline(always)]
 pub(super) fn fill_lanes<T: Copy>(items: &[T]) -> (Lanes<T>, u64) {
     if let Some(full) = items.first_chunk() {

@@ -173,7 +173,7 @@ impl<C: Cells, K: Key> Symmetries for BlockSpace<C, K> {
         if Self::USES_LANES && states.len() >= LANES_FROM {
             let folding =
                 folding.get_or_init(|| Folding::new(codec, symmetry, self.key_layout.used_bits));
-            self.cpu.run(FindLesserImages { codec, symmetry, folding, states, found });
+            self.cpu.run(FindLesserImages { codec, folding, states, found });
         } else {
             let images = states.iter().map(|&state| symmetry.image(codec, state)).enumerate();
             found.extend(images.filter(|&(index, image)| image <= states[index]));
