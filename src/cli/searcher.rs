@@ -117,9 +117,7 @@ impl Searcher {
             directory.push(index.to_string());
         }
         self.ask(solver, options).map_err(|error| match error {
-            Error::TooLittleMemory { least } => {
-                self.too_little_memory(least.saturating_add(listing))
-            }
+            Error::TooLittleMemory { least } => self.too_little_memory(least, listing),
             _ => error.into(),
         })
     }
@@ -128,7 +126,7 @@ impl Searcher {
     /// such cap, a huge `--top` is a fair way to ask for every position of a small puzzle.
     fn listing_bytes(&self, solver: &Solver) -> u64 {
         match self.question {
-            Question::Enumerate { top } | Question::Hardest { top } if self.cap.was_asked_for() => {
+            Question::Enumerate { top } | Question::Hardest { top } if self.cap.is_tight() => {
                 let text = formats::write(&solver.puzzle_at(&solver.start()));
                 (top as u64).saturating_mul(LISTING_FACTOR * text.len() as u64)
             }
@@ -171,10 +169,12 @@ impl Searcher {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
-    fn too_little_memory(&self, least_budget: u64) -> Failure {
+    fn too_little_memory(&self, least: u64, listing: u64) -> Failure {
+        let or_else = if listing > least { ", or a smaller --top" } else { "" };
+        let least_budget = least.saturating_add(listing);
         let (cap, least) = (bytes(self.cap.bytes()), memory::least_cap_mib(least_budget));
         Failure::bad_input(format!("{cap} of memory is too little: this search needs {least} MiB"))
-            .help(format!("give --memory {least}MiB or more"))
+            .help(format!("give --memory {least}MiB or more{or_else}"))
     }
 }
 

@@ -20,7 +20,7 @@ const PRESUMED_FREE: u64 = 2048 * MIB;
 #[derive(Clone, Copy)]
 pub struct Cap {
     bytes: u64,
-    was_asked_for: bool,
+    is_tight: bool,
 }
 
 impl Cap {
@@ -28,10 +28,11 @@ impl Cap {
     /// limit on the address space of a process with this many `threads`.
     pub fn new(asked: Option<u64>, threads: usize) -> Self {
         let most_of = |room: u64| resident() + room / 8 * 7;
-        let wanted = asked.unwrap_or_else(|| most_of(system::free().unwrap_or(PRESUMED_FREE)));
+        let usual = most_of(system::free().unwrap_or(PRESUMED_FREE));
+        let wanted = asked.unwrap_or(usual);
         let addressable = system::free_addresses()
             .map(|room| most_of(room - (threads as u64 * THREAD_ADDRESSES).min(room / 2)));
-        Self { bytes: wanted.min(addressable.unwrap_or(u64::MAX)), was_asked_for: asked.is_some() }
+        Self { bytes: wanted.min(addressable.unwrap_or(u64::MAX)), is_tight: wanted < usual }
     }
 
     /// The cap itself.
@@ -39,9 +40,9 @@ impl Cap {
         self.bytes
     }
 
-    /// Whether the user gave it.
-    pub fn was_asked_for(self) -> bool {
-        self.was_asked_for
+    /// Whether the user asked for less than the machine has to give.
+    pub fn is_tight(self) -> bool {
+        self.is_tight
     }
 
     /// What the process, as large as it is now, can give to searches.
