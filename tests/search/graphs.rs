@@ -115,3 +115,12 @@ fn random_graphs_with_128_bit_keys() {
 fn random_graphs_with_wide_keys() {
     check_random::<Wide<3>>(40, 1000);
 }
+
+#[test]
+fn one_state_may_be_the_successor_of_a_whole_layer() {
+    let fan = (1..=2000).flat_map(|node| [(0, node), (node, 2001)]);
+    let toy = Toy::numbered(GraphKind::Graded, &Vec::from_iter(fan), &[2001]);
+    let case = Case::new(toy, Setting::FORCED);
+    let runs = check::Pairing::of_toy(&case).check_all(|| case.setting.options());
+    assert!(runs.iter().all(|run| run.is_complete()));
+}

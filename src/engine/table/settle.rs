@@ -121,21 +121,28 @@ impl<K: Key> Settlement<'_, K> {
         let (slots, budget) = (slots_for(part.distinct).min(fitting), self.engine.budget.table);
         fresh.clear();
         fresh.reserve_exact(slots / 4 * 3);
-        let room = (part.all + part.all / 4) as usize;
-        let bits =
-            self.engine.bucket_bits(part.distinct).filter(|_| room <= self.engine.most_slots());
-        if let Some(bits) = bits {
+        let bits = self.engine.bucket_bits(part.distinct);
+        let room = (part.all + part.all / 4) as usize + bits.map_or(0, |bits| 16 << bits);
+        if let Some(bits) = bits.filter(|_| room <= self.engine.most_slots()) {
             buckets.resize(room, budget);
             let mut buckets = Buckets::new(buckets, bits);
-            self.read_window(part, decoded, &mut |keys| Ok(buckets.add(keys)?))?;
-            buckets.end_window();
-            self.read_candidates(part, decoded, &mut |keys| Ok(buckets.add(keys)?))?;
-            buckets.sift(part.distinct, table, budget, fresh);
-            return Ok(());
+            match self.fill_buckets(&mut buckets, part, decoded) {
+                // The repeats of one key can overfill a bucket of any size. A table takes them.
+                Err(Halt::Limit(Limit::Memory)) => {}
+                filled => {
+                    return filled.map(|()| buckets.sift(part.distinct, table, budget, fresh));
+                }
+            }
         }
         table.reset(slots, budget);
         self.read_window(part, decoded, &mut |keys| Ok(table.load(keys)?))?;
         self.read_candidates(part, decoded, &mut |keys| Ok(table.insert(keys, fresh)?))
+    }
+
+    fn fill_buckets(&self, buckets: &mut Buckets<K>, part: Part, buffer: &mut Vec<K>) -> Step {
+        self.read_window(part, buffer, &mut |keys| Ok(buckets.add(keys)?))?;
+        buckets.end_window();
+        self.read_candidates(part, buffer, &mut |keys| Ok(buckets.add(keys)?))
     }
 
     fn read_window(
@@ -187,7 +194,7 @@ impl<K: Key> Settlement<'_, K> {
     }
 }
 
-/// A full table is the only way in which [`Settlement::find_fresh`] runs out of memory.
+/// A full table or bucket is the only way in which [`Settlement::find_fresh`] runs out of memory.
 impl From<Full> for Halt {
     fn from(Full: Full) -> Self {
         Limit::Memory.into()
