@@ -74,7 +74,9 @@ impl<K: Key> TableEngine<'_, K> {
         };
         // Each outbox has a block open and a slice of every worker's staging area.
         let stageable = self.budget.staging as usize / size_of::<K>() / LEAST_STAGED;
-        let most = (self.pool.capacity() / 4).min(stageable).max(1).ilog2();
+        let open =
+            if self.has_store() { self.pool.capacity() / 8 } else { self.pool.available() / 16 };
+        let most = open.min(stageable).max(1).ilog2();
         for_cache.min(CACHED_SHARD_BITS).max(for_budget).max(for_threads).min(most)
     }
 
