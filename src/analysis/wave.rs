@@ -92,7 +92,9 @@ impl<K: Key> Wave<K> {
                 visited.record(engine, &self.held[last])?;
                 self.recorded += 1;
             }
-            visited.prepare(engine, expected, &Vec::from_iter(&self.held[window.clone()]))?;
+            // A steep guess must not claim memory: a table that it falls short for grows by itself.
+            let more = expected.min(2 * self.held[last].len());
+            visited.prepare(engine, more, &Vec::from_iter(&self.held[window.clone()]))?;
         }
         Ok(Advance {
             window: &self.held[window],
