@@ -59,6 +59,7 @@
 pub mod analysis;
 #[cfg(feature = "cli")]
 mod cli;
+mod cpu;
 mod engine;
 pub mod formats;
 pub mod puzzles;

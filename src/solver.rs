@@ -1,7 +1,7 @@
 //! The questions, asked of a [`Puzzle`] whose key width is known only once it is loaded.
 
 use crate::analysis::{self, Enumeration, Error, Hardest, Options, Solution, Verdict};
-use crate::puzzles::blocks::Cpu;
+use crate::cpu::Cpu;
 use crate::puzzles::{AnySpace, Metric, Puzzle, Rules};
 use crate::space::{Key, Space};
 

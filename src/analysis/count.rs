@@ -59,7 +59,7 @@ fn count_into<K: Key>(
                 *sum += &count;
             }
         }
-        engine.check_limits()
+        engine.base.check_limits()
     })?;
     Ok(sums)
 }

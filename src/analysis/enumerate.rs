@@ -21,7 +21,8 @@ pub fn enumerate<K: Key>(
 ) -> Result<Enumeration<K>, Error> {
     let symmetry = if options.symmetry == Symmetry::Full { " --symmetry full" } else { "" };
     let question = format!("enumerate --top {}{symmetry}", options.top);
-    let (job, mut run) = job::run(job::fold_keeping_start(space, options), &question, options)?;
+    let engine = TableEngine::new(job::fold_keeping_start(space, options), &question, options)?;
+    let (job, mut run) = job::run(engine, options)?;
     let (mut counts, mut whole) = match job {
         Enumerating::Unstarted => (Vec::new(), None),
         Enumerating::Searching { wave, .. } => (wave.counts, None),
@@ -69,7 +70,7 @@ enum Enumerating<K> {
     },
 }
 
-impl<K: Key> Job<K> for Enumerating<K> {
+impl<K: Key> Job<TableEngine<'_, K>> for Enumerating<K> {
     fn step(&mut self, engine: &TableEngine<K>, options: &Options) -> Step {
         let space = engine.quotient.space;
         let goals = if space.has_goal() { Goals::Count } else { Goals::Ignore };

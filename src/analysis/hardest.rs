@@ -19,7 +19,8 @@ use crate::space::{Batch, GraphKind, Key, Space};
 /// [`Options::max_depth`] bounds each of the two searches.
 pub fn hardest<K: Key>(space: &dyn Space<Key = K>, options: &Options) -> Result<Hardest<K>, Error> {
     let quotient = job::fold_keeping_goal(space, "hardest", options)?;
-    let (job, mut run) = job::run(quotient, &format!("hardest --top {}", options.top), options)?;
+    let engine = TableEngine::new(quotient, &format!("hardest --top {}", options.top), options)?;
+    let (job, mut run) = job::run(engine, options)?;
     let (mut reached, mut distances, mut farthest) = match job {
         Stage::Unstarted => (Vec::new(), Vec::new(), None),
         Stage::Forward { wave, .. } => (wave.counts, Vec::new(), None),
@@ -79,7 +80,7 @@ struct Reached {
     total: Headcount,
 }
 
-impl<K: Key> Job<K> for Stage<K> {
+impl<K: Key> Job<TableEngine<'_, K>> for Stage<K> {
     fn step(&mut self, engine: &TableEngine<K>, options: &Options) -> Step {
         let next = match self {
             Self::Unstarted => Some(begin(engine)?),

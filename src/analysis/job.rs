@@ -6,15 +6,14 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Run;
 use crate::engine::{
-    Engine, Error, Event, Halt, Limit, Options, Phase, Progress, Quotient, Saved, Step, Symmetry,
-    TableEngine,
+    Error, Event, Halt, Limit, Options, Phase, Progress, Quotient, Runner, Step, Symmetry,
 };
 use crate::space::{Key, Space};
 
-/// A question in progress. Its default is the question not yet begun.
-pub(super) trait Job<K>: Saved<K> + Default {
+/// A question in progress on an engine `E`. Its default is the question not yet begun.
+pub(super) trait Job<E>: Default {
     /// Does about a layer's work. If that is halted, the job is still fit to be saved and resumed.
-    fn step(&mut self, engine: &TableEngine<K>, options: &Options) -> Step;
+    fn step(&mut self, engine: &E, options: &Options) -> Step;
 
     /// Whether it holds its answer. It then holds no layer.
     fn is_done(&self) -> bool;
@@ -32,56 +31,55 @@ pub(super) struct Status {
     pub classes: u64,
 }
 
-/// Runs the job for `question`, from its checkpoint if it has one, to its end or to a limit.
-pub(super) fn run<K: Key, J: Job<K>>(
-    quotient: Quotient<K>,
-    question: &str,
+/// Runs a job on `engine`, from its checkpoint if it has one, to its end or to a limit.
+pub(super) fn run<E: Runner<J>, J: Job<E>>(
+    mut engine: E,
     options: &Options,
 ) -> Result<(J, Run), Error> {
     let started = Instant::now();
-    let mut engine = TableEngine::new(quotient, question, options)?;
-    let restored = engine.restore::<J>()?;
+    let restored = engine.restore()?;
     let resumed_from = restored.as_ref().map(|job| job.status().depth);
     let mut job = restored.unwrap_or_default();
     let was_done = job.is_done();
     let begun = if resumed_from.is_some() {
-        engine.watch_limits(options, started);
-        engine.check_store()
+        engine.base_mut().watch_limits(options, started);
+        engine.base().check_store()
     } else {
         // However soon a search is stopped, it has its start to show.
-        let begun = engine.check_store().and_then(|()| job.step(&engine, options));
-        engine.watch_limits(options, started);
+        let begun = engine.base().check_store().and_then(|()| job.step(&engine, options));
+        engine.base_mut().watch_limits(options, started);
         begun
     };
     let stopped_by = limit_of(begun.and_then(|()| work(&mut job, &mut engine, options)))?;
     if !was_done {
-        limit_of(engine.checkpoint(&job))?;
+        limit_of(engine.checkpoint(&mut job))?;
     }
+    let report = engine.report();
     let run = Run {
         stopped_by,
-        engine: Engine::Table,
-        threads: engine.threads(),
-        symmetry_order: engine.quotient.order(),
+        engine: report.engine,
+        threads: report.threads,
+        symmetry_order: report.symmetry_order,
         classes: job.status().classes,
         elapsed: started.elapsed(),
-        spilled_bytes: engine.spilled_bytes(),
+        spilled_bytes: engine.base().spilled_bytes(),
         resumed_from,
-        parallel_layers: engine.parallel_layers(),
+        parallel_layers: report.parallel_layers,
     };
     Ok((job, run))
 }
 
-fn work<K: Key>(job: &mut impl Job<K>, engine: &mut TableEngine<K>, options: &Options) -> Step {
+fn work<E: Runner<J>, J: Job<E>>(job: &mut J, engine: &mut E, options: &Options) -> Step {
     let mut last_checkpoint = Instant::now();
     while !job.is_done() {
-        if engine.has_store() && last_checkpoint.elapsed() >= options.checkpoint_every {
+        if engine.base().has_store() && last_checkpoint.elapsed() >= options.checkpoint_every {
             engine.checkpoint(job)?;
             last_checkpoint = Instant::now();
         }
-        let Status { phase, depth, states, total, .. } = job.status();
-        let disk_bytes = engine.disk_bytes();
-        engine.tell(&Event::Progress(Progress { phase, depth, states, total, disk_bytes }));
-        engine.check_limits()?;
+        let (Status { phase, depth, states, total, .. }, base) = (job.status(), engine.base());
+        let disk_bytes = base.disk_bytes();
+        base.tell(&Event::Progress(Progress { phase, depth, states, total, disk_bytes }));
+        base.check_limits()?;
         job.step(engine, options)?;
     }
     Ok(())

@@ -21,7 +21,8 @@ use crate::space::{Batch, Key, Space};
 pub fn solve<K: Key>(space: &dyn Space<Key = K>, options: &Options) -> Result<Solution<K>, Error> {
     let quotient = job::fold_keeping_goal(space, "solve", options)?;
     let question = if options.count_solutions { "solve --count" } else { "solve" };
-    let (job, mut run) = job::run::<K, Stage<K>>(quotient, question, options)?;
+    let (job, mut run) =
+        job::run::<_, Stage<K>>(TableEngine::new(quotient, question, options)?, options)?;
     let mut lower_bound = job.lower_bound();
     let mut outcome = if let Stage::Done { answer, .. } = job { Some(answer) } else { None };
     // A checkpoint may be deeper than this run was asked to go.
@@ -81,7 +82,7 @@ struct Answer<K> {
     solutions: Option<String>,
 }
 
-impl<K: Key> Job<K> for Stage<K> {
+impl<K: Key> Job<TableEngine<'_, K>> for Stage<K> {
     fn step(&mut self, engine: &TableEngine<K>, options: &Options) -> Step {
         match self {
             Self::Unstarted => *self = Self::begin(engine)?,

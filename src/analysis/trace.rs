@@ -60,7 +60,7 @@ impl<K: Key> Corridor<K> {
         let quotient = &engine.quotient;
         let (mut path, mut onward) = (vec![quotient.space.start()], Vec::new());
         'layers: for layer in self.layers_in_order().skip(1) {
-            engine.check_limits()?;
+            engine.base.check_limits()?;
             onward.clear();
             quotient.space.successors(path[path.len() - 1], &mut onward);
             for &next in &onward {

@@ -3,6 +3,7 @@
 //! A search is a sequence of layers, and a layer is a set of shards. The engine makes one layer
 //! from others, and keeps each shard in memory or in the store. It knows no puzzle and no question.
 
+mod base;
 mod crew;
 mod error;
 mod layer;
@@ -15,6 +16,7 @@ mod table;
 mod watch;
 mod worker;
 
+pub(crate) use base::Runner;
 pub use error::Error;
 pub(crate) use error::{Halt, Step};
 pub(crate) use layer::Layer;

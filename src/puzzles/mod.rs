@@ -6,6 +6,7 @@ mod metric;
 
 pub use metric::{Metric, UnknownMetric};
 
+use crate::cpu::Cpu;
 use crate::space::{Picture, Space, Wide};
 
 /// A start, a goal and the rules between them. [`formats`](crate::formats) reads and writes it,
@@ -79,7 +80,7 @@ impl Puzzle {
     }
 
     /// Its graph under `metric`, which is one of [`Puzzle::metrics`].
-    pub(crate) fn space(&self, metric: Metric, cpu: blocks::Cpu) -> AnySpace {
+    pub(crate) fn space(&self, metric: Metric, cpu: Cpu) -> AnySpace {
         match &self.rules {
             Rules::Blocks(board) => blocks::space(board, metric, Rules::Blocks, cpu),
             Rules::Rush(board) => blocks::space(board, metric, Rules::Rush, cpu),

@@ -1,12 +1,13 @@
 //! Keys, and the traits that describe a state space.
 //!
 //! [`Space`] is all that a puzzle must implement. What only some puzzles can do is a small trait
-//! of its own: [`Predecessors`], [`Symmetries`] and [`Notation`].
+//! of its own: [`Predecessors`], [`Symmetries`], [`Ranking`] and [`Notation`].
 
 mod batch;
 mod key;
 mod notation;
 mod picture;
+mod ranking;
 mod symmetry;
 
 use std::cmp::Ordering;
@@ -15,6 +16,7 @@ pub use batch::Batch;
 pub use key::{Key, KeyLayout, Wide};
 pub use notation::{IllegalMove, Notation, Replay};
 pub use picture::{Cell, Paint, Picture};
+pub use ranking::{Link, Ranking, WordMoves};
 pub use symmetry::Symmetries;
 
 /// A puzzle as a graph: a start, the moves out of each state, and the goal.
@@ -87,6 +89,11 @@ pub trait Space: Sync {
 
     /// The puzzle's symmetries.
     fn symmetries(&self) -> Option<&dyn Symmetries<Key = Self::Key>> {
+        None
+    }
+
+    /// A numbering of the states, for the bitmap engine.
+    fn ranking(&self) -> Option<&dyn Ranking<Self::Key>> {
         None
     }
 

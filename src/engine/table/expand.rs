@@ -54,7 +54,7 @@ impl<'a, K: Key> Expansion<'a, K> {
 
     /// Expands pieces until none is left, or the pool has fewer than `reserve` blocks left.
     pub fn round(&self, outboxes: &Outboxes<'_, K>, reserve: usize) -> Step {
-        let TableEngine { crew, pool, quotient, watch, .. } = self.engine;
+        let TableEngine { crew, pool, quotient, base, .. } = self.engine;
         crew.share(self.staffing, &self.tickets, &|worker, tickets| {
             let Worker { batch, batch_size, staging, decoded, frames, folding, .. } = worker;
             let mut router = Router::new(outboxes, staging, frames);
@@ -81,7 +81,7 @@ impl<'a, K: Key> Expansion<'a, K> {
                     {
                         let fitting = fitting_batch(states.len(), expand(states, home)?);
                         *batch_size = fitting.min(8 * *batch_size);
-                        watch.check()?;
+                        base.check_limits()?;
                     }
                     Ok(())
                 })?;

@@ -47,7 +47,7 @@ impl<K: Key> Index<K> {
             let Worker { fresh, sifted, decoded, .. } = worker;
             view.read_piece(&pieces[number], decoded, &mut |keys| {
                 self.admit(engine, keys, sifted, fresh)?;
-                engine.watch.check()
+                engine.base.check_limits()
             })
         })
     }
@@ -95,7 +95,7 @@ impl<K: Key> Index<K> {
                 parts.iter_mut().zip([&*low, &*high]).for_each(|(part, keys)| part.load(keys));
             });
             halves[2 * number..].iter().zip(parts).for_each(|(half, part)| *write(half) = part);
-            engine.watch.check()
+            engine.base.check_limits()
         })?;
         self.parts = halves;
         Ok(())
@@ -178,7 +178,7 @@ impl<K: Key> Part<K> {
     fn new(engine: &TableEngine<K>, keys: u64) -> Step<Self> {
         match engine.pool.keep(engine.pool.blocks_for(slots_for(keys))) {
             Some(blocks) => Ok(Self::Whole(KeyTable::in_blocks(blocks))),
-            None if engine.has_store() => Ok(Self::Dropped),
+            None if engine.base.has_store() => Ok(Self::Dropped),
             None => Err(Limit::Memory.into()),
         }
     }

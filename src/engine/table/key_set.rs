@@ -30,7 +30,7 @@ impl<K: Key> KeySet<K> {
     /// A set that has admitted `first`, but not recorded it.
     pub fn new(engine: &TableEngine<K>, first: &Layer<K>) -> Step<Self> {
         let index = Index::new(engine, std::slice::from_ref(first))?;
-        Ok(Self { pile: engine.has_store().then(Pile::new), index: Some(index) })
+        Ok(Self { pile: engine.base.has_store().then(Pile::new), index: Some(index) })
     }
 
     /// Makes a set that has recorded nothing yet keep its [`runs`](Self::runs), store or no store.
@@ -134,7 +134,7 @@ impl<'a, K: Key> SetView<'a, K> {
         self.runs.iter().try_for_each(|run| {
             run.read(span, decoded, &mut |keys| {
                 table.sift::<true>(keys, sifted);
-                self.engine.watch.check()
+                self.engine.base.check_limits()
             })
         })
     }

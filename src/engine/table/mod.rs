@@ -20,7 +20,6 @@ mod storage;
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Instant;
 
 use expand::Expansion;
 pub(crate) use expand::add_counts;
@@ -33,15 +32,14 @@ use plan::Load;
 use settle::{Candidates, Settlement};
 pub(crate) use storage::Saved;
 
+use super::base::Base;
 use super::crew::{Crew, Staffing};
 use super::layer::{View, WeakLayer};
 use super::memory::{Budget, Pool};
-use super::options::Observer;
 use super::order::Order;
-use super::store::{Frames, OpenFile, Store, Subject};
-use super::watch::Watch;
+use super::store::{Frames, OpenFile, Subject};
 use super::worker::Worker;
-use super::{Engine, Error, Event, Headcount, Layer, Options, Quotient, Span, Step, Tuning};
+use super::{Engine, Error, Headcount, Layer, Options, Quotient, Span, Step, Tuning};
 use crate::space::{Batch, Key};
 
 /// With a store, the share of the pool that layers may fill. Outboxes need the rest to spill in
@@ -58,14 +56,12 @@ pub(crate) struct TableEngine<'a, K> {
     tuning: Tuning,
     pool: Arc<Pool<K>>,
     crew: Crew<Worker<K>>,
-    watch: Watch,
-    observer: Option<Observer>,
     /// Layers that may have memory to give up, the oldest first.
     evictable: Mutex<VecDeque<WeakLayer<K>>>,
-    /// Before `store`, so that they are removed while the directory is still locked.
+    /// Before `base`, so that they are removed while the directory is still locked.
     scratch: OnceLock<Vec<OpenFile>>,
     scratch_creation: Mutex<()>,
-    store: Option<Store>,
+    pub base: Base,
     disk_is_low: AtomicBool,
     /// The successors of a state, on average and rounded up, in the last layer.
     degree: AtomicU64,
@@ -146,12 +142,8 @@ impl<'a, K: Key> TableEngine<'a, K> {
     ) -> Result<Self, Error> {
         let tuning = options.tuning.clone();
         let budget = Budget::new::<K>(options, Crew::<()>::size_for(options.threads))?;
-        let open = |path| {
-            let subject = Subject::new(question, quotient.space, Engine::Table)?;
-            Store::open(path, subject, tuning.fault.clone())
-        };
-        let store = options.work_dir.as_deref().map(open).transpose()?;
-        let keep_percent = if store.is_some() { KEEP_PERCENT } else { 100 };
+        let base = Base::new(options, || Subject::new(question, quotient.space, Engine::Table))?;
+        let keep_percent = if base.has_store() { KEEP_PERCENT } else { 100 };
         let layout = quotient.space.key_layout();
         Ok(Self {
             quotient,
@@ -161,12 +153,10 @@ impl<'a, K: Key> TableEngine<'a, K> {
             budget,
             tuning,
             crew: Crew::new(options.threads, Worker::new),
-            watch: Watch::default(),
-            observer: options.observer.clone(),
             evictable: Mutex::default(),
             scratch: OnceLock::new(),
             scratch_creation: Mutex::default(),
-            store,
+            base,
             disk_is_low: false.into(),
             degree: 0.into(),
             parallel_layers: 0.into(),
@@ -277,7 +267,7 @@ impl<'a, K: Key> TableEngine<'a, K> {
         self.crew.for_each(staffing, pieces.len(), &|worker, number| {
             view.read_piece(&pieces[number], &mut worker.decoded, &mut |keys| {
                 visit(keys);
-                self.watch.check()
+                self.base.check_limits()
             })
         })
     }
@@ -299,30 +289,6 @@ impl<'a, K: Key> TableEngine<'a, K> {
 
     fn views<'l>(&self, layers: impl IntoIterator<Item = &'l Layer<K>>) -> Step<Vec<View<'l, K>>> {
         layers.into_iter().map(|layer| Ok(layer.view(self.order)?)).collect()
-    }
-
-    /// From now on, halts at the time limit and the interrupt flag of `options`.
-    pub fn watch_limits(&mut self, options: &Options, started: Instant) {
-        self.watch = Watch::new(options, started);
-    }
-
-    /// Fails once the time is up or the search is interrupted.
-    pub fn check_limits(&self) -> Step {
-        self.watch.check()
-    }
-
-    /// Passes `event` to the observer.
-    pub fn tell(&self, event: &Event) {
-        self.observer.iter().for_each(|observer| observer(event));
-    }
-
-    pub fn threads(&self) -> usize {
-        self.crew.size()
-    }
-
-    /// How many layers were shared out among the workers.
-    pub fn parallel_layers(&self) -> usize {
-        self.parallel_layers.load(Ordering::Relaxed)
     }
 }
 

@@ -155,7 +155,7 @@ impl<'a, K: Key> Outboxes<'a, K> {
             }
             let region = regions.last_mut().expect("room was just made");
             file.write_at(region.offset + region.bytes, frames)?;
-            self.engine.store.iter().for_each(|store| store.count_spill(bytes));
+            self.engine.base.store.iter().for_each(|store| store.count_spill(bytes));
             region.bytes += bytes;
             *room -= bytes;
         }

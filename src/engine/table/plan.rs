@@ -74,8 +74,11 @@ impl<K: Key> TableEngine<'_, K> {
         };
         // Each outbox has a block open and a slice of every worker's staging area.
         let stageable = self.budget.staging as usize / size_of::<K>() / LEAST_STAGED;
-        let open =
-            if self.has_store() { self.pool.capacity() / 8 } else { self.pool.available() / 16 };
+        let open = if self.base.has_store() {
+            self.pool.capacity() / 8
+        } else {
+            self.pool.available() / 16
+        };
         let most = open.min(stageable).max(1).ilog2();
         for_cache.min(CACHED_SHARD_BITS).max(for_budget).max(for_threads).min(most)
     }
@@ -90,7 +93,7 @@ impl<K: Key> TableEngine<'_, K> {
     /// for the shards that are settled before any outbox is freed. Fails if rounds would be too
     /// small to pay.
     pub(super) fn round_reserve(&self, bits: u32) -> Step<usize> {
-        if self.has_store() {
+        if self.base.has_store() {
             return Ok(0);
         }
         let staged =

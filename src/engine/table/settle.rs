@@ -80,7 +80,7 @@ impl<K: Key> Settlement<'_, K> {
     /// Settles `part`, and tries again with more room if it is larger than expected. A part that
     /// outgrows the worker's budget is settled by halves, each of which reads all its candidates.
     fn settle(&self, worker: &mut Worker<K>, part: Part, out: &Output<K>) -> Step {
-        self.engine.watch.check()?;
+        self.engine.base.check_limits()?;
         let Part { distinct, all, .. } = part;
         if distinct > self.engine.most_slots() as u64 * 2 / 3
             && let Some(halves) = part.span.halves()

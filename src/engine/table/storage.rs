@@ -6,10 +6,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::TableEngine;
+use crate::engine::base::{Base, Report, Runner};
 use crate::engine::crew::lock;
 use crate::engine::layer::{LayerWriter, archive};
 use crate::engine::store::OpenFile;
-use crate::engine::{Error, Event, Layer, Quotient, Step, Tape};
+use crate::engine::{Engine, Error, Event, Layer, Quotient, Step, Tape};
 use crate::space::Key;
 
 /// The state of a question between two layers: all that a checkpoint holds.
@@ -18,11 +19,18 @@ pub(crate) trait Saved<K>: Serialize + DeserializeOwned {
     fn layers(&self) -> Vec<&Layer<K>>;
 }
 
-impl<K: Key> TableEngine<'_, K> {
-    /// The state that the work directory's checkpoint holds, if there is one. The engine takes on
-    /// the symmetries that its layers are folded by.
-    pub fn restore<S: Saved<K>>(&mut self) -> Result<Option<S>, Error> {
-        let Some(store) = &self.store else { return Ok(None) };
+impl<K: Key, S: Saved<K>> Runner<S> for TableEngine<'_, K> {
+    fn base(&self) -> &Base {
+        &self.base
+    }
+
+    fn base_mut(&mut self) -> &mut Base {
+        &mut self.base
+    }
+
+    /// The engine takes on the symmetries that the checkpoint's layers are folded by.
+    fn restore(&mut self) -> Result<Option<S>, Error> {
+        let Some(store) = &self.base.store else { return Ok(None) };
         let Some((group, saved)) = store.saved::<S>()? else { return Ok(None) };
         let known = self.quotient.space.symmetries().map_or(0, |all| all.symmetry_count());
         if group.iter().any(|&symmetry| symmetry >= known) {
@@ -33,34 +41,25 @@ impl<K: Key> TableEngine<'_, K> {
         Ok(Some(saved))
     }
 
-    /// Checks every byte of the checkpoint, and then clears away what a crash left beside it.
-    pub fn check_store(&self) -> Step {
-        self.store.as_ref().map_or(Ok(()), |store| store.check(&self.watch))
-    }
-
-    /// Makes `saved` the work directory's checkpoint, if there is a work directory.
-    pub fn checkpoint(&mut self, saved: &impl Saved<K>) -> Step {
-        let Some(store) = &mut self.store else { return Ok(()) };
+    fn checkpoint(&mut self, saved: &mut S) -> Step {
+        let Some(store) = &mut self.base.store else { return Ok(()) };
         let layers = saved.layers();
         archive(&layers, store, &self.crew)?;
         let files = layers.iter().filter_map(|layer| layer.file());
         Ok(store.commit(self.quotient.group(), saved, files)?)
     }
 
-    pub fn has_store(&self) -> bool {
-        self.store.is_some()
+    fn report(&self) -> Report {
+        Report {
+            engine: Engine::Table,
+            threads: self.crew.size(),
+            symmetry_order: self.quotient.order(),
+            parallel_layers: self.parallel_layers.load(Ordering::Relaxed),
+        }
     }
+}
 
-    /// The bytes in the work directory.
-    pub fn disk_bytes(&self) -> u64 {
-        self.store.as_ref().map_or(0, |store| store.used_bytes())
-    }
-
-    /// The bytes written for want of memory.
-    pub fn spilled_bytes(&self) -> u64 {
-        self.store.as_ref().map_or(0, |store| store.spilled_bytes())
-    }
-
+impl<K: Key> TableEngine<'_, K> {
     /// The bytes that one table or tape outside the pool may take.
     pub fn side_table_bytes(&self) -> u64 {
         self.budget.side_table
@@ -68,17 +67,17 @@ impl<K: Key> TableEngine<'_, K> {
 
     /// An empty tape, which keeps within [`side_table_bytes`](Self::side_table_bytes).
     pub fn tape(&self) -> Tape<'_> {
-        Tape::new(self.store.as_ref(), self.budget.side_table)
+        Tape::new(self.base.store.as_ref(), self.budget.side_table)
     }
 
     pub(super) fn writer(&self) -> LayerWriter<'_, K> {
-        LayerWriter::new(&self.pool, self.store.as_ref())
+        LayerWriter::new(&self.pool, self.base.store.as_ref())
     }
 
     /// Finishes a layer, and lines it up for eviction.
     pub(super) fn finish(&self, writer: LayerWriter<'_, K>) -> Layer<K> {
         let layer = writer.finish();
-        if self.has_store() && !layer.is_empty() {
+        if self.base.has_store() && !layer.is_empty() {
             let mut evictable = lock(&self.evictable);
             if evictable.len() == evictable.capacity() {
                 evictable.retain(|layer| layer.upgrade().is_some());
@@ -93,7 +92,7 @@ impl<K: Key> TableEngine<'_, K> {
     /// Moves the oldest layers to the store, but none that is `in_use`, until the pool can keep
     /// `blocks` more. If that is not enough, the shards that come to lack room are spilled.
     pub(super) fn make_room(&self, blocks: usize, in_use: &[&Layer<K>]) -> Step {
-        let Some(store) = &self.store else { return Ok(()) };
+        let Some(store) = &self.base.store else { return Ok(()) };
         let Some(lacking @ 1..) = blocks.checked_sub(self.pool.room_to_keep()) else {
             return Ok(());
         };
@@ -122,7 +121,7 @@ impl<K: Key> TableEngine<'_, K> {
     /// The files that outboxes spill to, if there is a store. They are written over for each layer,
     /// which is cheaper than making them anew, and several because a file takes one write at a time.
     pub(super) fn scratch_files(&self) -> Result<Option<&[OpenFile]>, Error> {
-        let Some(store) = &self.store else { return Ok(None) };
+        let Some(store) = &self.base.store else { return Ok(None) };
         if self.scratch.get().is_none() {
             let _only_one_creates = lock(&self.scratch_creation);
             if self.scratch.get().is_none() {
@@ -136,7 +135,7 @@ impl<K: Key> TableEngine<'_, K> {
 
     /// Warns if the disk is unlikely to take a layer of `keys` keys picked from `candidates`.
     pub(super) fn check_disk(&self, candidates: u64, keys: u64) {
-        let Some(store) = &self.store else { return };
+        let Some(store) = &self.base.store else { return };
         let in_memory =
             (self.pool.available() as u64).saturating_mul(self.pool.block_keys() as u64);
         let reusable: u64 = self.scratch.get().into_iter().flatten().map(|o| o.file.len()).sum();
@@ -147,7 +146,7 @@ impl<K: Key> TableEngine<'_, K> {
         // Twice the need, so that the warning comes a layer or so before the failure.
         let is_low = free < 2 * needed;
         if !self.disk_is_low.swap(is_low, Ordering::Relaxed) && is_low {
-            self.tell(&Event::LowDisk { needed, free });
+            self.base.tell(&Event::LowDisk { needed, free });
         }
     }
 }

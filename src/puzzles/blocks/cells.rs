@@ -2,8 +2,8 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
-use super::cpu::BitOps;
 use super::lanes::{Lanes, lanes_where};
+use crate::cpu::BitOps;
 use crate::space::{Key, Wide};
 
 /// A set of cells. A board takes the narrowest type, because more of them fit a vector register.

@@ -1,11 +1,11 @@
 //! Keys to anchors and back, one state at a time.
 
 use super::cells::Cells;
-use super::cpu::BitOps;
 use super::kind::Kind;
 use super::layout::{Code, Layout};
 use super::slot::Slot;
 use super::{Board, MAX_PIECES, Terrain};
+use crate::cpu::BitOps;
 use crate::space::Key;
 
 /// The anchors of each slot's pieces. Entries past the last slot mean nothing.
@@ -56,7 +56,7 @@ impl<C: Cells, K: Key> Codec<C, K> {
     /// The anchors in `key`, and its empty cells, for code that is not hot.
     pub fn position(&self, key: K) -> (Anchors<C>, C) {
         let mut anchors = [C::NONE; MAX_PIECES];
-        let empty = self.decode(key, &mut anchors, super::cpu::Portable);
+        let empty = self.decode(key, &mut anchors, crate::cpu::Portable);
         (anchors, empty)
     }
 }

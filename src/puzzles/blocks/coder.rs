@@ -1,8 +1,8 @@
 //! One field of a key, written and read.
 
 use super::cells::Cells;
-use super::cpu::BitOps;
 use super::layout::{Code, Field, Numbering};
+use crate::cpu::BitOps;
 use crate::space::Key;
 
 /// Codes the anchors of one kind. Hot loops take a copy, which stays in registers.

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 
 use super::cells::Cells;
 use super::codec::Codec;
-use super::cpu::{BitOps, Kernel, Portable};
 use super::lanes::{self, Column, LANES, Lanes, fill_lanes, lanes_where, update, update_moved};
 use super::layout::Code;
 use super::symmetry::Symmetry;
+use crate::cpu::{BitOps, Kernel, Portable};
 use crate::space::Key;
 
 /// The most leading bits that the tables are over.

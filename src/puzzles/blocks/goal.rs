@@ -2,11 +2,11 @@
 
 use super::cells::Cells;
 use super::codec::{Anchors, Codec};
-use super::cpu::{BitOps, Kernel, Portable};
 use super::lanes::{LANES, fill_lanes, lanes_where};
 use super::layout::Code;
 use super::slot::Slot;
 use super::{Board, MAX_PIECES, Target, Wanted};
+use crate::cpu::{BitOps, Kernel, Portable};
 use crate::space::Key;
 
 /// A search from both ends pays while the goal is no more states than this.

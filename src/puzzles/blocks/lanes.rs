@@ -4,19 +4,13 @@
 //! is put to all states in a flat loop, which the compiler turns into vector code, and the answers
 //! are walked as bits.
 
-use std::array;
-
 use super::cells::Cells;
 use super::codec::Codec;
-use super::cpu::BitOps;
 use super::layout::Code;
 use super::slot::Slot;
+use crate::cpu::BitOps;
+pub(super) use crate::cpu::{LANES, Lanes, lanes_where};
 use crate::space::Key;
-
-pub(super) const LANES: usize = 64;
-
-/// One value for each lane.
-pub(super) type Lanes<T> = [T; LANES];
 
 /// One slot in all lanes.
 #[derive(Clone)]
@@ -66,17 +60,6 @@ pub(super) fn update_moved<C: Cells>(
         }
         bits => update(lanes, |lane, value| combine(value, sets[lane] >> (bits % 64))),
     }
-}
-
-/// A bit for each lane that passes `test`.
-#[inline(always)]
-pub(super) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
-    let mut flags = [0; LANES];
-    update(&mut flags, |lane, _| u8::from(test(lane)));
-    // The product gathers the low bits of eight bytes in its top byte.
-    let gather =
-        |bytes| (u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    u64::from_le_bytes(array::from_fn(|index| gather(flags.as_chunks().0[index])))
 }
 
 /// Walks the cells of a set in each lane. A round takes one cell from every lane that has any, so

@@ -7,7 +7,6 @@ mod board;
 mod cells;
 mod codec;
 mod coder;
-mod cpu;
 mod fold;
 mod goal;
 mod kind;
@@ -20,9 +19,9 @@ mod slot;
 mod space;
 mod symmetry;
 
+use crate::cpu::Cpu;
 pub(crate) use board::{Board, Goal, Lock, MAX_CELLS, MAX_PIECES, Piece, Target, Terrain, Wanted};
 use cells::Cells;
-pub(crate) use cpu::Cpu;
 use kind::Kind;
 use layout::Layout;
 use space::BlockSpace;

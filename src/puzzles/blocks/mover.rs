@@ -3,10 +3,10 @@
 use super::cells::Cells;
 use super::codec::Codec;
 use super::coder::Coder;
-use super::cpu::BitOps;
 use super::lanes::{Column, LANES, Lanes, Rounds, update};
 use super::layout::Code;
 use super::slot::Slot;
+use crate::cpu::BitOps;
 use crate::space::Key;
 
 /// One piece of the state in a lane, going from one anchor to another.

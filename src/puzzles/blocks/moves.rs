@@ -3,10 +3,10 @@
 use super::MAX_PIECES;
 use super::cells::Cells;
 use super::codec::Codec;
-use super::cpu::{BitOps, Kernel};
 use super::lanes::{self, Column, LANES, Lanes, Rounds, fill_lanes, update, update_moved};
 use super::mover::{Move, Mover, Output};
 use super::slot::{Slot, Stepping};
+use crate::cpu::{BitOps, Kernel};
 use crate::puzzles::Metric;
 use crate::space::{Batch, Key};
 

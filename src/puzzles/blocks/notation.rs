@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use super::cells::Cells;
-use super::cpu::Portable;
 use super::slot::{DIRECTIONS, Slot};
 use super::space::BlockSpace;
 use super::{Board, MAX_PIECES};
+use crate::cpu::Portable;
 use crate::puzzles::Metric;
 use crate::space::{IllegalMove, Key, Notation, Replay};
 

@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 
 use super::cells::Cells;
 use super::codec::Codec;
-use super::cpu::Cpu;
 use super::fold::{FindLesserImages, Folding};
 use super::goal::{self, Demands, FindGoals, GoalTest};
 use super::kind::Kind;
@@ -14,6 +13,7 @@ use super::moves::{Expand, Successors};
 use super::notation::Labelled;
 use super::symmetry::{self, Symmetry};
 use super::{Blueprint, Board, Terrain};
+use crate::cpu::Cpu;
 use crate::puzzles::{FamilySpace, Metric, Rules};
 use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Space, Symmetries};
 

@@ -2,10 +2,10 @@
 
 use super::cells::Cells;
 use super::codec::Codec;
-use super::cpu::Portable;
 use super::goal::{self, Demand, Demands, GoalTest};
 use super::kind::Kind;
 use super::{Board, Lock, MAX_PIECES, Terrain};
+use crate::cpu::Portable;
 use crate::space::Key;
 
 /// A map of the board that takes walls to walls, gates to gates, each named piece to itself, and

@@ -3,10 +3,27 @@
 //! A [`Kernel`] is written once and compiled twice. Everything that it calls in its hot loops must
 //! be `#[inline(always)]`, or it stays outside the function that enables the instructions.
 
-use super::lanes::{Lanes, lanes_where};
+/// How many states a kernel takes side by side.
+pub(crate) const LANES: usize = 64;
+
+/// One value for each lane.
+pub(crate) type Lanes<T> = [T; LANES];
+
+/// A bit for each lane that passes `test`.
+#[inline(always)]
+pub(crate) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
+    let mut flags = [0; LANES];
+    for (lane, flag) in flags.iter_mut().enumerate() {
+        *flag = u8::from(test(lane));
+    }
+    // The product gathers the low bits of eight bytes in its top byte.
+    let gather =
+        |bytes| (u64::from_le_bytes(bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+    u64::from_le_bytes(std::array::from_fn(|index| gather(flags.as_chunks().0[index])))
+}
 
 /// Gathers and scatters bits.
-pub(super) trait BitOps: Copy {
+pub(crate) trait BitOps: Copy {
     /// The bits of `value` that `mask` selects, packed together at the low end.
     fn extract(self, value: u64, mask: u64) -> u64;
 
@@ -27,7 +44,7 @@ pub(super) trait BitOps: Copy {
 }
 
 /// Work that is worth compiling for each instruction set.
-pub(super) trait Kernel {
+pub(crate) trait Kernel {
     fn run(self, ops: impl BitOps);
 }
 
@@ -49,7 +66,7 @@ impl Cpu {
     }
 
     #[inline]
-    pub(super) fn run(self, kernel: impl Kernel) {
+    pub(crate) fn run(self, kernel: impl Kernel) {
         match self {
             Self::Portable => kernel.run(Portable),
             #[cfg(target_arch = "x86_64")]
@@ -60,7 +77,7 @@ impl Cpu {
 
 /// [`BitOps`] for any machine.
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+pub(crate) struct Portable;
 
 impl BitOps for Portable {
     #[inline(always)]
@@ -103,7 +120,7 @@ mod x86 {
     pub(crate) struct Bmi2(());
 
     impl Bmi2 {
-        pub(super) fn detect() -> Option<Self> {
+        pub(crate) fn detect() -> Option<Self> {
             static USABLE: OnceLock<bool> = OnceLock::new();
             let detect = || {
                 is_x86_feature_detected!("avx2")
@@ -117,7 +134,7 @@ mod x86 {
         }
 
         #[inline]
-        pub(super) fn run(self, kernel: impl Kernel) {
+        pub(crate) fn run(self, kernel: impl Kernel) {
             #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
             fn enabled(kernel: impl Kernel, ops: Bmi2) {
                 kernel.run(ops);

@@ -1,0 +1,85 @@
+//! What every engine stands on: the limits, the observer and the work directory.
+
+use std::time::Instant;
+
+use super::options::Observer;
+use super::store::{Store, Subject};
+use super::watch::Watch;
+use super::{Engine, Error, Event, Options, Step};
+
+/// The surroundings of one question.
+pub(crate) struct Base {
+    pub(super) watch: Watch,
+    observer: Option<Observer>,
+    pub(super) store: Option<Store>,
+}
+
+/// An engine, as the driver of a job `J` sees it.
+pub(crate) trait Runner<J> {
+    fn base(&self) -> &Base;
+
+    fn base_mut(&mut self) -> &mut Base;
+
+    /// The job that the work directory's checkpoint holds, if there is one.
+    fn restore(&mut self) -> Result<Option<J>, Error>;
+
+    /// Makes `job` the work directory's checkpoint, if there is a work directory.
+    fn checkpoint(&mut self, job: &mut J) -> Step;
+
+    fn report(&self) -> Report;
+}
+
+/// How an engine went about its work.
+pub(crate) struct Report {
+    pub engine: Engine,
+    pub threads: usize,
+    pub symmetry_order: usize,
+    /// How many layers were shared out among the workers.
+    pub parallel_layers: usize,
+}
+
+impl Base {
+    /// Locks the work directory for `subject`, if the options give one.
+    pub(super) fn new(
+        options: &Options,
+        subject: impl FnOnce() -> Result<Subject, Error>,
+    ) -> Result<Self, Error> {
+        let open = |path| Store::open(path, subject()?, options.tuning.fault.clone());
+        let store = options.work_dir.as_deref().map(open).transpose()?;
+        Ok(Self { watch: Watch::default(), observer: options.observer.clone(), store })
+    }
+
+    /// From now on, halts at the time limit and the interrupt flag of `options`.
+    pub fn watch_limits(&mut self, options: &Options, started: Instant) {
+        self.watch = Watch::new(options, started);
+    }
+
+    /// Fails once the time is up or the search is interrupted.
+    pub fn check_limits(&self) -> Step {
+        self.watch.check()
+    }
+
+    /// Passes `event` to the observer.
+    pub fn tell(&self, event: &Event) {
+        self.observer.iter().for_each(|observer| observer(event));
+    }
+
+    /// Checks every byte of the checkpoint, and then clears away what a crash left beside it.
+    pub fn check_store(&self) -> Step {
+        self.store.as_ref().map_or(Ok(()), |store| store.check(&self.watch))
+    }
+
+    pub fn has_store(&self) -> bool {
+        self.store.is_some()
+    }
+
+    /// The bytes in the work directory.
+    pub fn disk_bytes(&self) -> u64 {
+        self.store.as_ref().map_or(0, Store::used_bytes)
+    }
+
+    /// The bytes written for want of memory.
+    pub fn spilled_bytes(&self) -> u64 {
+        self.store.as_ref().map_or(0, Store::spilled_bytes)
+    }
+}

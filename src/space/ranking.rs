@@ -1,0 +1,89 @@
+//! States as numbers, which is what lets one cost a bit or two.
+
+/// A numbering of states with few gaps. A space that has one can use the bitmap engine.
+pub trait Ranking<K>: Sync {
+    /// Every rank is less than this. A search takes two bits for each.
+    fn rank_count(&self) -> u64;
+
+    /// The number of `state`. No two reachable states may share one. It is also asked about the
+    /// [listed goals](super::Space::goal_states), and may be anything for one that is out of reach.
+    fn rank(&self, state: K) -> u64;
+
+    /// The state numbered `rank`, if there is one. It need not be reachable, but what the space
+    /// promises about its moves must hold for it.
+    fn unrank(&self, rank: u64) -> Option<K>;
+
+    /// About how many states can be reached from the start, if that is known. It only guides the
+    /// choice of an engine, which otherwise supposes that most ranks are reached.
+    fn reachable(&self) -> Option<u64> {
+        None
+    }
+
+    /// Moves for a whole word of states at once. They are used only in a graph whose moves can be
+    /// undone, and only asked for once the bitmap engine is chosen, so they may be built lazily.
+    fn word_moves(&self) -> Option<&dyn WordMoves<K>> {
+        None
+    }
+}
+
+/// Moves made on bitmaps, in which rank `r` is bit `r % 64` of word `r / 64`.
+///
+/// The ranks are cut into equal *blocks*, so that a move takes the states of one block to few
+/// others. The engine skips a block that is full, or whose neighbours have gained nothing.
+pub trait WordMoves<K>: Sync {
+    /// The words in a block: best from a few dozen to a few thousand, and at most 2^18.
+    /// [`Ranking::rank_count`] is a whole number of blocks.
+    fn block_words(&self) -> usize;
+
+    /// How many ranks of `block` have a state.
+    fn block_states(&self, block: usize) -> u32;
+
+    /// `Some(n)` if every move leads from a block below `n` to one from `n` on, or back. A search
+    /// then takes one bit for each rank.
+    fn first_colour_blocks(&self) -> Option<usize> {
+        None
+    }
+
+    /// Appends a link for each way in which moves lead into `block`, from others or from itself.
+    fn links(&self, block: usize, links: &mut Vec<Link>);
+
+    /// Sets in `into`, the words of `block`, every state that a move leads to from a state of
+    /// `sources`. They are some of its links, in order, each with the words of the linked block.
+    /// It must leave the other bits of `into` as they are, and must not depend on them.
+    fn pull(&self, block: usize, sources: &[(Link, &[u64])], into: &mut [u64]);
+
+    /// A state that no state from `rank` to the end of its block comes before, in the space's
+    /// [order](super::Space::compare). Without it, listing the farthest positions unranks them all.
+    fn lower_bound(&self, _rank: u64) -> Option<K> {
+        None
+    }
+
+    /// Calls `count` with a number of distinct successors and how many of `states`, the words of
+    /// `block`, have that many, until all are counted. Returns false to have them expanded instead.
+    fn count_degrees(
+        &self,
+        _block: usize,
+        _states: &[u64],
+        _count: &mut dyn FnMut(usize, u64),
+    ) -> bool {
+        false
+    }
+}
+
+/// One way in which moves lead into a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Link {
+    /// The block that they come from.
+    pub from: usize,
+    /// The space's own note of which moves they are.
+    pub label: u64,
+}
+
+impl Link {
+    /// The moves from block `from` that the space calls `label`.
+    #[inline]
+    pub fn new(from: usize, label: u64) -> Self {
+        Self { from, label }
+    }
+}
