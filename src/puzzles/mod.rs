@@ -2,7 +2,12 @@
 
 pub(crate) mod blocks;
 pub(crate) mod bloxorz;
+pub(crate) mod hanoi;
 mod metric;
+pub(crate) mod peg;
+pub(crate) mod permutation;
+pub(crate) mod rush;
+pub(crate) mod tiles;
 
 pub use metric::{Metric, UnknownMetric};
 
@@ -22,11 +27,16 @@ pub struct Puzzle {
 
 /// A puzzle's family, with its board.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[allow(dead_code)]
 pub(crate) enum Rules {
     Blocks(blocks::Board),
     /// Sliding blocks with every piece locked to its long axis, and the red car's goal.
     Rush(blocks::Board),
     Bloxorz(bloxorz::Level),
+    Tiles(tiles::Board),
+    Hanoi(hanoi::Towers),
+    Peg(peg::Board),
+    Permutation(permutation::Position),
 }
 
 impl Puzzle {
@@ -42,19 +52,25 @@ impl Puzzle {
 
     /// Its family, as the `kind:` line of a file spells it.
     pub fn kind(&self) -> &'static str {
-        match self.rules {
+        match &self.rules {
             Rules::Blocks(_) => "blocks",
             Rules::Rush(_) => "rush",
             Rules::Bloxorz(_) => "bloxorz",
+            Rules::Tiles(_) => "tiles",
+            Rules::Hanoi(_) => "hanoi",
+            Rules::Peg(_) => "peg",
+            Rules::Permutation(position) => position.kind(),
         }
     }
 
     /// The metrics of its family, the family's default first.
     pub fn metrics(&self) -> &'static [Metric] {
-        match self.rules {
+        match &self.rules {
             Rules::Blocks(_) => &[Metric::Move, Metric::Slide, Metric::Step],
             Rules::Rush(_) => &[Metric::Slide, Metric::Step, Metric::Move],
-            Rules::Bloxorz(_) => &[Metric::Move],
+            Rules::Bloxorz(_) | Rules::Hanoi(_) | Rules::Peg(_) => &[Metric::Move],
+            Rules::Tiles(_) => &[Metric::Step, Metric::Slide],
+            Rules::Permutation(position) => position.metrics(),
         }
     }
 
@@ -68,6 +84,10 @@ impl Puzzle {
         match &self.rules {
             Rules::Blocks(board) | Rules::Rush(board) => board.picture(),
             Rules::Bloxorz(level) => level.picture(),
+            Rules::Tiles(board) => board.picture(),
+            Rules::Hanoi(towers) => towers.picture(),
+            Rules::Peg(board) => board.picture(),
+            Rules::Permutation(position) => position.picture(),
         }
     }
 
@@ -76,6 +96,10 @@ impl Puzzle {
         match &self.rules {
             Rules::Blocks(board) | Rules::Rush(board) => board.goal_pictures(),
             Rules::Bloxorz(_) => Vec::new(),
+            Rules::Tiles(board) => board.goal_pictures(),
+            Rules::Hanoi(towers) => towers.goal_pictures(),
+            Rules::Peg(board) => board.goal_pictures(),
+            Rules::Permutation(position) => position.goal_pictures(),
         }
     }
 
@@ -85,6 +109,10 @@ impl Puzzle {
             Rules::Blocks(board) => blocks::space(board, metric, Rules::Blocks, cpu),
             Rules::Rush(board) => blocks::space(board, metric, Rules::Rush, cpu),
             Rules::Bloxorz(level) => bloxorz::space(level),
+            Rules::Tiles(board) => tiles::space(board, metric, cpu),
+            Rules::Hanoi(towers) => hanoi::space(towers, metric, cpu),
+            Rules::Peg(board) => peg::space(board, metric, cpu),
+            Rules::Permutation(position) => permutation::space(position, metric, cpu),
         }
     }
 }

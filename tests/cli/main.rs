@@ -1,6 +1,8 @@
 //! Runs the `statewave` binary as its users do.
 
 mod bad_input;
+mod census;
+mod families;
 mod files;
 mod harness;
 mod limits;

@@ -10,9 +10,16 @@ mod reference;
 mod setting;
 
 mod answers;
+mod bitmap;
 mod blocks;
 mod bloxorz;
+mod census;
 mod graphs;
+mod hanoi;
 mod limits;
+mod peg;
+mod permutation;
 mod recovery;
+mod rush;
 mod spilling;
+mod tiles;

@@ -43,6 +43,7 @@ pub(in crate::formats) fn write(puzzle: &Puzzle) -> String {
         Rules::Blocks(board) => write_blocks(board, &mut page),
         Rules::Rush(board) => write_grids(&[board.picture()], "x", &mut page),
         Rules::Bloxorz(level) => write_level(level, &mut page),
+        _ => unimplemented!(),
     }
     let paragraphs: Vec<_> = page.0.iter().map(|lines| lines.join("\n") + "\n").collect();
     paragraphs.join("\n")

@@ -2,7 +2,13 @@
 
 pub mod blocks;
 pub mod bloxorz;
+pub mod census;
 mod graph;
+pub mod hanoi;
+pub mod peg;
+pub mod permutation;
+pub mod rush;
+pub mod tiles;
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;

@@ -1,0 +1,1 @@
+//! Every Rush Hour layout of a square board.
