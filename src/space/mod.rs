@@ -9,6 +9,7 @@ mod notation;
 mod picture;
 mod ranking;
 mod symmetry;
+pub(crate) mod universe;
 
 use std::cmp::Ordering;
 

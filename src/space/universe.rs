@@ -1,0 +1,147 @@
+//! Every layout of a board, reachable or not, as a list of tasks that a census works through.
+#![allow(dead_code)]
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+/// A layout in its universe's own code. Equally hard layouts are listed in the order of these bytes.
+pub(crate) type Code = Vec<u8>;
+
+/// Numbered tasks, each closed under moves, that hold every layout once between them. A task may
+/// stand for its mirror images too, and then counts them.
+pub(crate) trait Universe: Sync {
+    /// Text that differs whenever the rules, the tasks or the meaning of a [`Code`] differ.
+    fn identity(&self) -> String;
+
+    /// The layouts of all tasks, counted without visiting them.
+    fn layouts(&self) -> u64;
+
+    fn tasks(&self) -> u64;
+
+    /// The most layouts that one visit stands for.
+    fn symmetry_order(&self) -> usize;
+
+    /// The most memory that one surveyor takes.
+    fn surveyor_bytes(&self) -> u64;
+
+    fn surveyor(&self) -> Box<dyn Surveyor + '_>;
+}
+
+/// One thread's means of surveying tasks, with the memory that it keeps from one to the next.
+pub(crate) trait Surveyor: Send {
+    /// Adds all of `task` to `survey`. It may give up once `must_stop` says so, and is to ask it
+    /// several times a second. The survey is then thrown away.
+    fn survey(&mut self, task: u64, survey: &mut Survey, must_stop: &dyn Fn() -> bool);
+}
+
+/// What is wanted of a task, and what it has given.
+pub(crate) struct Survey {
+    pub tally: Tally,
+    /// In an order that depends on the task alone.
+    pub records: Vec<Record>,
+    /// The least distance of a record, if any are wanted.
+    pub records_from: Option<usize>,
+    /// How many of the hardest layouts to keep.
+    pub top: usize,
+    /// No layout nearer the goal than this can be among them.
+    pub listed_from: usize,
+}
+
+/// Counts of real layouts, whatever symmetry was used. Tallies merge in any order and grouping.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tally {
+    pub layouts: u64,
+    pub components: u64,
+    /// The size of the largest component.
+    pub largest: u64,
+    pub solvable_components: u64,
+    /// The solvable layouts at each distance from the goal. The last entry is not zero.
+    pub histogram: Vec<u64>,
+    /// The solvable components whose hardest layout needs every piece to be as hard.
+    pub minimal: u64,
+    /// The longest of all shortest paths, if it is asked for.
+    pub diameter: usize,
+    /// Distances and layouts: at least the hardest, and after [`trim`](Self::trim) only those.
+    pub hardest: Vec<(usize, Code)>,
+}
+
+/// The hardest layout of one component.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub distance: usize,
+    /// The layouts in its component.
+    pub component: u64,
+    pub layout: Code,
+}
+
+impl Survey {
+    /// Whether [`list`](Self::list) has any use for a layout at `distance`.
+    #[inline]
+    pub fn lists(&self, distance: usize) -> bool {
+        self.top > 0 && distance >= self.listed_from
+    }
+
+    /// Offers a layout for the list of the hardest. Each real layout is to be offered only once.
+    pub fn list(&mut self, distance: usize, layout: Code) {
+        self.tally.hardest.push((distance, layout));
+        if self.tally.hardest.len() / 2 >= self.top {
+            self.tally.trim(self.top);
+            self.listed_from = self.listed_from.max(self.tally.listed_from(self.top));
+        }
+    }
+
+    /// Whether a component whose hardest layout lies at `distance` belongs in the records.
+    #[inline]
+    pub fn records(&self, distance: usize) -> bool {
+        self.records_from.is_some_and(|least| distance >= least)
+    }
+}
+
+impl Tally {
+    /// Counts `copies` components of `size` layouts each.
+    #[inline]
+    pub fn add_components(&mut self, size: u64, copies: u64, is_solvable: bool) {
+        self.layouts += size * copies;
+        self.components += copies;
+        self.largest = self.largest.max(size);
+        self.solvable_components += copies * u64::from(is_solvable);
+    }
+
+    /// Counts `layouts`, which are more than none, at `distance` from the goal.
+    #[inline]
+    pub fn add_distance(&mut self, distance: usize, layouts: u64) {
+        if self.histogram.len() <= distance {
+            self.histogram.resize(distance + 1, 0);
+        }
+        self.histogram[distance] += layouts;
+    }
+
+    /// Adds `other`, and keeps the `top` hardest layouts of both.
+    pub fn merge(&mut self, other: Self, top: usize) {
+        self.layouts += other.layouts;
+        self.components += other.components;
+        self.largest = self.largest.max(other.largest);
+        self.solvable_components += other.solvable_components;
+        for (distance, layouts) in other.histogram.into_iter().enumerate() {
+            self.add_distance(distance, layouts);
+        }
+        self.minimal += other.minimal;
+        self.diameter = self.diameter.max(other.diameter);
+        if !other.hardest.is_empty() {
+            self.hardest.extend(other.hardest);
+            self.trim(top);
+        }
+    }
+
+    /// Sorts the hardest layouts, the farthest first, and keeps `top` of them.
+    pub fn trim(&mut self, top: usize) {
+        self.hardest.sort_by(|a, b| (Reverse(a.0), &a.1).cmp(&(Reverse(b.0), &b.1)));
+        self.hardest.truncate(top);
+    }
+
+    /// The least distance that could still enter a trimmed list of `top` layouts.
+    pub fn listed_from(&self, top: usize) -> usize {
+        self.hardest.last().filter(|_| self.hardest.len() >= top).map_or(0, |last| last.0)
+    }
+}
