@@ -1,9 +1,13 @@
 //! Permutation puzzles.
 #![allow(dead_code)]
 
+mod definition;
+mod design;
 mod position;
+mod transform;
 
-pub(crate) use position::*;
+#[allow(unused_imports)]
+pub(crate) use {definition::*, design::*, position::*, transform::*};
 
 use super::{AnySpace, Metric};
 use crate::cpu::Cpu;

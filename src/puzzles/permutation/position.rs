@@ -1,28 +1,114 @@
 //! A permutation puzzle with its start and goal.
 
-use crate::puzzles::Metric;
+use std::sync::Arc;
 
+use super::definition::{Definition, Flaw};
+use super::design::Design;
+use super::transform::{Pattern, Piece};
+use crate::puzzles::Metric;
+use crate::space::{Cell, Paint, Picture};
+
+/// A checked definition, with a start and a goal that arrange its pieces.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Position {}
+pub(crate) struct Position {
+    design: Design,
+    definition: Arc<Definition>,
+    pub(super) start: Pattern,
+    goal: Pattern,
+}
 
 impl Position {
+    /// A built-in puzzle, solved.
+    pub fn built_in(design: Design) -> Result<Self, Flaw> {
+        Ok(Self { design, ..Self::custom(design.definition()?)? })
+    }
+
+    /// The puzzle of `definition`, solved.
+    pub fn custom(definition: Definition) -> Result<Self, Flaw> {
+        definition.check()?;
+        let (start, goal) = (definition.solved.clone(), definition.solved.clone());
+        Self { design: Design::Custom, definition: Arc::new(definition), start, goal }.if_narrow()
+    }
+
+    pub fn with_start(self, start: Pattern) -> Result<Self, Flaw> {
+        self.definition.check_pattern(&start)?;
+        Self { start, ..self }.if_narrow()
+    }
+
+    pub fn with_goal(self, goal: Pattern) -> Result<Self, Flaw> {
+        self.definition.check_pattern(&goal)?;
+        Ok(Self { goal, ..self })
+    }
+
+    fn if_narrow(self) -> Result<Self, Flaw> {
+        Ok(self)
+    }
+
+    pub fn design(&self) -> Design {
+        self.design
+    }
+
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
+    pub fn start(&self) -> &[Piece] {
+        &self.start
+    }
+
+    pub fn goal(&self) -> &[Piece] {
+        &self.goal
+    }
+
     /// The family, as the `kind:` line of a file spells it.
     pub fn kind(&self) -> &'static str {
-        unimplemented!()
+        match self.design {
+            Design::Pancake(_) => "pancake",
+            Design::BurntPancake(_) => "burnt-pancake",
+            Design::TopSpin(_) => "topspin",
+            Design::PocketCube | Design::CubeCorners => "cube",
+            Design::Custom => "permutation",
+        }
     }
 
     /// Its metrics, the default first.
     pub fn metrics(&self) -> &'static [Metric] {
-        unimplemented!()
-    }
-}
-
-impl Position {
-    pub fn picture(&self) -> crate::space::Picture {
-        unimplemented!()
+        match self.design {
+            Design::Pancake(_) | Design::BurntPancake(_) | Design::TopSpin(_) => &[Metric::Move],
+            _ => &[Metric::Half, Metric::Quarter],
+        }
     }
 
-    pub fn goal_pictures(&self) -> Vec<crate::space::Picture> {
-        unimplemented!()
+    pub fn picture(&self) -> Picture {
+        self.draw(&self.start)
+    }
+
+    /// The goal, unless it is the solved state.
+    pub fn goal_pictures(&self) -> Vec<Picture> {
+        (self.goal != self.definition.solved).then(|| self.draw(&self.goal)).into_iter().collect()
+    }
+
+    /// For each set, a row of pieces counted from one, above their orientations if it has any.
+    fn draw(&self, pattern: &[Piece]) -> Picture {
+        let label = |piece: &Piece| Cell {
+            text: (piece.number + 1).to_string(),
+            paint: Paint::Piece(piece.number.into()),
+        };
+        let orientation = |piece: &Piece| Cell {
+            text: piece.orientation.map_or("?".to_owned(), |turns| turns.to_string()),
+            paint: Paint::Floor,
+        };
+        let mut rows: Vec<Vec<Cell>> = Vec::new();
+        for (set, slots) in self.definition.ranges() {
+            rows.push(pattern[slots.clone()].iter().map(label).collect());
+            if set.orientations > 1 {
+                rows.push(pattern[slots].iter().map(orientation).collect());
+            }
+        }
+        let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+        for row in &mut rows {
+            row.resize(width, Cell { text: " ".to_owned(), paint: Paint::Void });
+        }
+        Picture { rows }
     }
 }
