@@ -1,10 +1,11 @@
 //! Puzzles named on one line: the built-in ones, and forms such as `rush:BOARD`.
 
 use super::collection::{Collection, Content, Reader};
-use super::fault::{one_of, quote};
+use super::fault::{self, fail, one_of, quote};
 use super::foreign::{code, fogleman};
 use super::text::{decode, keyword};
-use super::{Error, native, parse};
+use super::{Error, native, parse, sized};
+use crate::puzzles::Puzzle;
 
 /// Pairs each name with the text of the file that it names in a folder of `data/`.
 macro_rules! files {
@@ -24,9 +25,17 @@ const BLOXORZ: &[(&str, &str)] = files!("bloxorz":
     "18" "19" "20" "21" "22" "23" "24" "25" "26" "27" "28" "29" "30" "31" "32" "33"
 );
 
+const PEG: &[(&str, &str)] = files!("peg": "english");
+
 /// The forms that spell a puzzle out: the word before the colon, and the reader of the rest.
-const FORMS: [(&str, Reader); 3] =
-    [("blocks", native::read_blocks_form), ("rush", fogleman::read_board), ("code", code::read)];
+const FORMS: [(&str, Reader); 6] = [
+    ("blocks", native::read_blocks_form),
+    ("rush", fogleman::read_board),
+    ("code", code::read),
+    ("tiles", sized::tiles),
+    ("hanoi", sized::hanoi),
+    ("peg", peg_board),
+];
 
 /// The most names that are suggested for an unknown one.
 const MAX_SUGGESTIONS: usize = 3;
@@ -69,6 +78,19 @@ pub(super) fn lookup(name: &str) -> Result<Collection, Error> {
 fn board(name: &str) -> Result<&'static (&'static str, &'static str), Error> {
     let found = BLOCKS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
     found.ok_or_else(|| Error::new(format!("no puzzle is named {}", quote(name)), suggest(name)))
+}
+
+fn peg_board(name: &str) -> fault::Result<Puzzle> {
+    let Some((_, text)) = PEG.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+        let (shown, known) =
+            (quote(name), one_of(PEG.iter().map(|(name, _)| format!("peg:{name}"))));
+        fail!(
+            name,
+            "no peg solitaire board is named {shown}",
+            "use {known}, or draw it in a file with `kind: peg`"
+        );
+    };
+    native::read(text)
 }
 
 fn levels(which: &str) -> Result<&'static [(&'static str, &'static str)], Error> {

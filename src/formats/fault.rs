@@ -33,6 +33,11 @@ impl Fault {
     pub fn new(at: &str, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { address: at.as_ptr().addr(), message: message.into(), help: help.into() }
     }
+
+    /// The same fault with another way out.
+    pub fn with_help(self, help: &str) -> Self {
+        Self { help: help.to_owned(), ..self }
+    }
 }
 
 /// Returns a [`Fault`] from the enclosing function. The cause and the help are format strings.

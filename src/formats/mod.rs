@@ -22,6 +22,7 @@ mod foreign;
 mod grid;
 mod label;
 mod native;
+mod sized;
 mod text;
 
 pub use collection::Collection;

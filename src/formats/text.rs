@@ -99,6 +99,11 @@ pub(super) fn fields(line: &str) -> impl Iterator<Item = &str> + Clone {
     parts.map(|field| unquote(field).unwrap_or(field))
 }
 
+/// The fields of a list that may stand in brackets, as a program prints one.
+pub(super) fn items(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split(['[', ']', '(', ')']).flat_map(fields)
+}
+
 /// What lies between the double quotes of `field`, if it has them.
 pub(super) fn unquote(field: &str) -> Option<&str> {
     field.strip_prefix('"')?.strip_suffix('"').filter(|inside| !inside.is_empty())

@@ -59,7 +59,7 @@ fn an_unknown_name_gets_the_nearest_ones() {
 
 #[test]
 fn other_families_are_not_supported() {
-    for name in ["tiles:4x3", "hanoi:14,5", "peg:english", "cube:2x2x2", "burnt-pancake:8"] {
+    for name in ["cube:2x2x2", "burnt-pancake:8"] {
         assert!(lookup(name).unwrap_err().message.contains("not supported"), "{name}");
     }
 }

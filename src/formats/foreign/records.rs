@@ -50,7 +50,9 @@ fn recognise_bare(text: &str, sample: &[&str]) -> Result<Option<Reader>> {
         _ => return Ok(None),
     };
     // Short codes are weak evidence, and a goal grid outweighs it.
-    let is_rival = |board: Puzzle| reader.is_some() || board.goal_pictures().is_empty();
+    let is_rival = |board: Puzzle| {
+        board.kind() != "tiles" && (reader.is_some() || board.goal_pictures().is_empty())
+    };
     if reader.is_none() && sample.len() == 1 || native::read(text).is_ok_and(is_rival) {
         fail!(
             sample[0],

@@ -6,7 +6,7 @@
 use super::bloxorz::is_tile;
 use super::header::{Header, Kind};
 use super::outline::Outline;
-use super::rush;
+use super::{peg, rush, tiles};
 use crate::formats::fault::{Result, fail, quote};
 use crate::formats::foreign::cells;
 use crate::formats::grid::Grid;
@@ -26,6 +26,8 @@ pub(super) fn infer(header: &Header, outline: &Outline, grid: &Grid) -> Result<K
     }
     if outline.grids.len() == 1 && is_rush(grid)? {
         Ok(Kind::Rush)
+    } else if outline.grids.len() == 1 && tiles::recognises(grid) {
+        Ok(Kind::Tiles)
     } else if is_level(outline, grid)? {
         Ok(Kind::Bloxorz)
     } else {
@@ -66,6 +68,13 @@ fn is_level(outline: &Outline, grid: &Grid) -> Result<bool> {
     };
     if !resembles_level {
         return Ok(false);
+    }
+    if peg::resembles(grid) {
+        fail!(
+            grid.origin(),
+            "this could be peg solitaire, a Bloxorz level with no start `S`, or a block board",
+            "add a line `kind: peg`, `kind: bloxorz` or `kind: blocks`",
+        );
     }
     let (at, flaw) = match (foreign, outline.grids.get(1)) {
         (Some(cell), _) => (cell, format!("the unknown tile {}", quote(cell))),
@@ -123,8 +132,8 @@ fn check_numbers(board: &Board, at: &str) -> Result<()> {
     if board.goals.is_empty() && is_open && singles + 1 == board.terrain.len() && singles > 2 {
         fail!(
             at,
-            "this could be a puzzle of numbered tiles, which is not supported, or a block board",
-            "draw the goal as a second grid, or add `kind: blocks` if the tiles are all alike",
+            "this could be a puzzle of numbered tiles with a wrong number, or a block board",
+            "add a line `kind: tiles` or `kind: blocks`",
         );
     }
     // Only one type is single cells. Once it is seen, the least region that could hide two pieces

@@ -6,31 +6,34 @@ use crate::formats::text::{key_values, keyword};
 use crate::puzzles::bloxorz::Undercut;
 use crate::puzzles::{Metric, Puzzle};
 
-/// Every key, and the only family that takes it, if there is one.
-const KEYS: [(&str, Option<Kind>); 13] = [
-    ("format", None),
-    ("kind", None),
-    ("name", None),
-    ("credit", None),
-    ("metric", None),
-    ("disjoint", Some(Kind::Blocks)),
-    ("empty", Some(Kind::Blocks)),
-    ("horizontal", Some(Kind::Blocks)),
-    ("vertical", Some(Kind::Blocks)),
-    ("fixed", Some(Kind::Blocks)),
-    ("gates", Some(Kind::Blocks)),
-    ("groups", Some(Kind::Blocks)),
-    ("undercut", Some(Kind::Bloxorz)),
+/// Every key, and the families that take it, unless all do.
+const KEYS: [(&str, &[Kind]); 15] = [
+    ("format", &[]),
+    ("kind", &[]),
+    ("name", &[]),
+    ("credit", &[]),
+    ("metric", &[]),
+    ("state", Kind::UNDRAWN),
+    ("goal", Kind::UNDRAWN),
+    ("disjoint", &[Kind::Blocks]),
+    ("empty", &[Kind::Blocks]),
+    ("horizontal", &[Kind::Blocks]),
+    ("vertical", &[Kind::Blocks]),
+    ("fixed", &[Kind::Blocks]),
+    ("gates", &[Kind::Blocks]),
+    ("groups", &[Kind::Blocks]),
+    ("undercut", &[Kind::Bloxorz]),
 ];
 
-/// Whether `word` is a key of this format.
+/// Whether `word` is a key that shows a file to be in this format. `state` and `goal` do not: they
+/// could as well start a title, and they need a `kind` anyway.
 pub(in crate::formats) fn is_key(word: &str) -> bool {
-    KEYS.iter().any(|(key, _)| key.eq_ignore_ascii_case(word))
+    KEYS.iter().any(|&(key, kinds)| key.eq_ignore_ascii_case(word) && kinds != Kind::UNDRAWN)
 }
 
 /// Families that users may ask for, and that statewave does not have.
 pub(in crate::formats) const UNSUPPORTED: &[&str] =
-    &["tiles", "hanoi", "pancake", "burnt-pancake", "topspin", "cube", "peg"];
+    &["pancake", "burnt-pancake", "topspin", "cube"];
 
 /// The cause and the help for a family or format that statewave does not have.
 pub(in crate::formats) fn unsupported(family: &str) -> (String, String) {
@@ -44,16 +47,25 @@ pub(super) enum Kind {
     Blocks,
     Rush,
     Bloxorz,
+    Tiles,
+    Peg,
+    Hanoi,
 }
 
 impl Kind {
-    const ALL: [Self; 3] = [Self::Blocks, Self::Rush, Self::Bloxorz];
+    const ALL: [Self; 6] =
+        [Self::Blocks, Self::Rush, Self::Bloxorz, Self::Tiles, Self::Peg, Self::Hanoi];
+    /// The families that give a position on a line, and not as a grid.
+    pub const UNDRAWN: &[Self] = &[Self::Hanoi];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Blocks => "blocks",
             Self::Rush => "rush",
             Self::Bloxorz => "bloxorz",
+            Self::Tiles => "tiles",
+            Self::Peg => "peg",
+            Self::Hanoi => "hanoi",
         }
     }
 }
@@ -68,7 +80,7 @@ pub(super) struct Header<'a> {
 
 struct Entry<'a> {
     key: &'static str,
-    only_for: Option<Kind>,
+    only_for: &'static [Kind],
     /// The key as the file spells it.
     at: &'a str,
     value: &'a str,
@@ -90,6 +102,10 @@ impl<'a> Header<'a> {
         // A newer format or another family explains an unknown key, so those faults come first.
         header.check_version()?;
         header.kind = header.read_kind()?;
+        if let (None, Some(state)) = (header.kind, header.get("state")) {
+            let kinds = one_of(Kind::UNDRAWN.iter().map(|kind| format!("kind: {}", kind.name())));
+            fail!(state, "the file does not say of which puzzle this is a state", "add {kinds}");
+        }
         let Some((at, is_known)) = stray else { return Ok(header) };
         let key = quote(at);
         if is_known {
@@ -122,12 +138,15 @@ impl<'a> Header<'a> {
 
     /// The family that some key belongs to.
     pub fn implied_kind(&self) -> Option<Kind> {
-        self.entries.iter().find_map(|entry| entry.only_for)
+        let mut families = self.entries.iter().map(|entry| entry.only_for);
+        families.find(|kinds| kinds.len() == 1 && *kinds != Kind::UNDRAWN).map(|kinds| kinds[0])
     }
 
     /// Refuses the keys of other families.
     pub fn check_keys(&self, kind: Kind) -> Result<()> {
-        match self.entries.iter().find(|entry| entry.only_for.is_some_and(|only| only != kind)) {
+        let is_foreign =
+            |entry: &&Entry| !entry.only_for.is_empty() && !entry.only_for.contains(&kind);
+        match self.entries.iter().find(is_foreign) {
             Some(&Entry { key, at, .. }) => {
                 let kind = kind.name();
                 fail!(at, "a {kind} puzzle has no key `{key}`", "remove this line")

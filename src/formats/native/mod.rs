@@ -6,9 +6,12 @@
 mod blocks;
 pub(super) mod bloxorz;
 mod family;
+mod hanoi;
 mod header;
 mod outline;
+mod peg;
 pub(super) mod rush;
+pub(super) mod tiles;
 mod title;
 mod words;
 mod write;
@@ -19,7 +22,7 @@ pub(super) use write::write;
 use super::fault::{Result, fail};
 use super::foreign::{cells, scala};
 use super::grid::Grid;
-use super::text::{key_values, offset_in};
+use super::text::{end_of, key_values, offset_in};
 use super::untitled;
 use crate::puzzles::{Puzzle, Rules};
 use header::{Header, Kind};
@@ -36,42 +39,64 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = &str> {
     ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end)..end]))
 }
 
-/// Reads one puzzle that is drawn in grids.
+/// Reads one puzzle.
 pub(super) fn read(text: &str) -> Result<Puzzle> {
     let header = Header::read(text)?;
+    let (title, rules) = match header.kind {
+        Some(kind) if Kind::UNDRAWN.contains(&kind) => read_undrawn(text, &header, kind)?,
+        _ => read_drawn(text, &header)?,
+    };
+    let name = header.text("name").or(title.map(str::to_owned));
+    let mut puzzle = Puzzle { name, credit: header.text("credit"), metric: None, rules };
+    puzzle.metric = header.metric(&puzzle)?;
+    Ok(puzzle)
+}
+
+/// The title and the rules of a puzzle that is drawn in grids.
+fn read_drawn<'a>(text: &'a str, header: &Header) -> Result<(Option<&'a str>, Rules)> {
     let outline = Outline::read(text, header.kind)?;
     let grid = Grid::split(&outline.grids[0])?;
     let kind = match header.kind {
         Some(kind) => kind,
-        None => family::infer(&header, &outline, &grid)?,
+        None => family::infer(header, &outline, &grid)?,
     };
     header.check_keys(kind)?;
-    if let (Kind::Rush | Kind::Bloxorz, Some(second)) = (kind, outline.grids.get(1)) {
-        let kind = kind.name();
-        fail!(
-            second[0],
-            "a second grid starts here, but a {kind} puzzle has only one",
-            "remove the blank line above if this belongs to the first, or make it a `;` comment",
-        );
-    }
+    outline.check_count(kind)?;
     let rules = match kind {
-        Kind::Blocks => {
-            let board = blocks::read(&header, grid, &outline.grids[1..])?;
-            if header.kind.is_none() {
-                family::check_board(&board, outline.grids[0][0])?;
-            }
-            Rules::Blocks(board)
-        }
         Kind::Rush => Rules::Rush(rush::read(&grid.rectangular()?)?),
         Kind::Bloxorz => {
             let drawing = draw_level(text, grid)?;
             Rules::Bloxorz(drawing.finish(&outline.directives, header.undercut()?)?)
         }
+        Kind::Tiles => Rules::Tiles(tiles::read(&outline.grids)?),
+        Kind::Peg => Rules::Peg(peg::read(&outline.grids)?),
+        _ => {
+            let board = blocks::read(header, grid, &outline.grids[1..])?;
+            if header.kind.is_none() {
+                family::check_board(&board, outline.grids[0][0])?;
+            }
+            Rules::Blocks(board)
+        }
     };
-    let name = header.text("name").or(outline.title.map(str::to_owned));
-    let mut puzzle = Puzzle { name, credit: header.text("credit"), metric: None, rules };
-    puzzle.metric = header.metric(&puzzle)?;
-    Ok(puzzle)
+    Ok((outline.title, rules))
+}
+
+/// The same for a puzzle whose positions stand in `state:` and `goal:` lines.
+fn read_undrawn<'a>(
+    text: &'a str,
+    header: &Header,
+    kind: Kind,
+) -> Result<(Option<&'a str>, Rules)> {
+    header.check_keys(kind)?;
+    let title = title::alone(text, kind)?;
+    let Some(state) = header.get("state") else {
+        fail!(
+            end_of(text.trim_end()),
+            "the file gives no state",
+            "add a line such as `state: 3 2 | 1 | -`"
+        );
+    };
+    Ok((title, Rules::Hanoi(hanoi::read(state, header.get("goal"))?)))
 }
 
 /// Reads the grid of a Bloxorz level in whichever notation it is.

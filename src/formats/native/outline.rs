@@ -4,8 +4,8 @@ use super::bloxorz::DIRECTIVES;
 use super::family::is_all_tiles;
 use super::header::Kind;
 use super::title;
-use crate::formats::fault::{Result, fail};
-use crate::formats::grid::too_large;
+use crate::formats::fault::{Result, counted, fail};
+use crate::formats::grid::{Grid, too_large};
 use crate::formats::text::{end_of, fields, is_number, is_separator, key_value, keyword, lines};
 use crate::puzzles::blocks::MAX_CELLS;
 
@@ -64,6 +64,37 @@ impl<'a> Outline<'a> {
         }
         Ok(Self { title, grids, directives })
     }
+
+    /// Refuses more grids than a puzzle of this `kind` has.
+    pub fn check_count(&self, kind: Kind) -> Result<()> {
+        let (most, ordinal, allowed) = match kind {
+            Kind::Rush | Kind::Bloxorz => (1, "second", "one"),
+            Kind::Tiles | Kind::Peg => (2, "third", "a start and a goal"),
+            _ => return Ok(()),
+        };
+        let Some(excess) = self.grids.get(most) else { return Ok(()) };
+        let kind = kind.name();
+        fail!(
+            excess[0],
+            "a {ordinal} grid starts here, but a {kind} puzzle has only {allowed}",
+            "remove the blank line above if this belongs to the grid before, or make it a `;` comment",
+        )
+    }
+}
+
+/// The `goal`, if it has as many rows and columns as the `start`.
+pub(super) fn check_goal_size<'a>(goal: Grid<'a>, start: &Grid) -> Result<Grid<'a>> {
+    let [found, wanted] = [&goal, start].map(|grid| {
+        format!("{} and {}", counted(grid.height(), "row"), counted(grid.width(), "column"))
+    });
+    if found != wanted {
+        fail!(
+            goal.origin(),
+            "the goal has {found}, and the start {wanted}",
+            "draw both on the same board, with a blank line only between them",
+        );
+    }
+    Ok(goal)
 }
 
 /// The grids of the `blocks:` form.

@@ -10,7 +10,7 @@ use super::outline::Lines;
 use crate::formats::fault::{Result, fail, quote};
 use crate::formats::grid::{Grid, is_parted};
 use crate::formats::label::is_mark;
-use crate::formats::text::{fields, is_separator};
+use crate::formats::text::{fields, is_separator, key_value, lines};
 
 /// The most bytes in a title.
 const MAX_BYTES: usize = 400;
@@ -30,6 +30,8 @@ pub(super) fn take<'a>(grids: &mut Vec<Lines<'a>>, kind: Option<Kind>) -> Result
         _ => return Ok(None),
     };
     let plain = undecorated(line);
+    // These families have no labels, so a word cannot be a row of theirs.
+    let fits = fits && !matches!(kind, Some(Kind::Tiles | Kind::Peg));
     // Above a grid with spaces, a lone `#` or `-` could be a cell.
     let starts_as_row = is_parted(below) && fields(line).next().is_some_and(is_mark);
     let candidate = if starts_as_row { line } else { plain };
@@ -40,6 +42,28 @@ pub(super) fn take<'a>(grids: &mut Vec<Lines<'a>>, kind: Option<Kind>) -> Result
     grids[0].remove(0);
     grids.retain(|grid| !grid.is_empty());
     Ok(Some(plain))
+}
+
+/// The title of a file that has no grid. Any other line outside the header is a fault.
+pub(super) fn alone(text: &str, kind: Kind) -> Result<Option<&str>> {
+    let lines = lines(text).filter(|line| !line.is_empty());
+    let before_state = lines.clone().take_while(|line| {
+        key_value(line).is_none_or(|(key, _)| !key.eq_ignore_ascii_case("state"))
+    });
+    let is_other = |line: &&str| key_value(line).is_none();
+    let title = before_state
+        .into_iter()
+        .find(is_other)
+        .filter(|line| line.len() <= MAX_BYTES && has_word(line));
+    if let Some(stray) = lines.filter(is_other).nth(usize::from(title.is_some())) {
+        let kind = kind.name();
+        fail!(
+            stray,
+            "a {kind} puzzle has only `key: value` lines",
+            "write the whole position on one line after `state:`, or start a comment with `;`",
+        );
+    }
+    Ok(title.map(undecorated))
 }
 
 /// Whether the first of `lines` is needed as a row, or all but fits as one. `goal` is the next grid.

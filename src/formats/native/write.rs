@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::VERSION;
 use super::blocks::{LOCKS, STAND_INS};
 use super::bloxorz::ACTIONS;
+use super::{VERSION, hanoi, peg, tiles};
 use crate::formats::foreign::json;
 use crate::formats::grid::first_stray;
 use crate::formats::text::{COLONS, is_separator};
@@ -25,6 +25,12 @@ impl Page {
         }
     }
 
+    /// Adds the state, and the goal if it is not the usual one.
+    fn positions(&mut self, (state, goal): (String, Option<String>)) {
+        self.key("state", [state]);
+        self.key("goal", goal);
+    }
+
     /// Adds a paragraph, unless it has no `lines`.
     fn paragraph(&mut self, lines: Vec<String>) {
         self.0.extend(Some(lines).filter(|lines| !lines.is_empty()));
@@ -43,7 +49,10 @@ pub(in crate::formats) fn write(puzzle: &Puzzle) -> String {
         Rules::Blocks(board) => write_blocks(board, &mut page),
         Rules::Rush(board) => write_grids(&[board.picture()], "x", &mut page),
         Rules::Bloxorz(level) => write_level(level, &mut page),
-        _ => unimplemented!(),
+        Rules::Tiles(board) => page.0.extend(tiles::write(board)),
+        Rules::Peg(board) => page.0.extend(peg::write(board)),
+        Rules::Hanoi(towers) => page.positions(hanoi::write(towers)),
+        Rules::Permutation(_) => unimplemented!(),
     }
     let paragraphs: Vec<_> = page.0.iter().map(|lines| lines.join("\n") + "\n").collect();
     paragraphs.join("\n")
