@@ -2,8 +2,13 @@
 
 use std::ops::RangeInclusive;
 
+use crate::space::{Cell, Paint, Picture};
+
 pub(crate) const PEGS: RangeInclusive<usize> = 3..=6;
+#[allow(dead_code)]
 pub(crate) const DISCS: RangeInclusive<usize> = 1..=40;
+
+pub(super) const MAX_PEGS: usize = *PEGS.end();
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Towers {
@@ -15,11 +20,24 @@ pub(crate) struct Towers {
 }
 
 impl Towers {
-    pub fn picture(&self) -> crate::space::Picture {
-        unimplemented!()
+    pub fn picture(&self) -> Picture {
+        self.draw(&self.start)
     }
 
-    pub fn goal_pictures(&self) -> Vec<crate::space::Picture> {
-        unimplemented!()
+    pub fn goal_pictures(&self) -> Vec<Picture> {
+        vec![self.draw(&self.goal)]
+    }
+
+    /// A column for each peg, tall enough for every disc. The smallest disc is labelled 1.
+    fn draw(&self, places: &[u8]) -> Picture {
+        let bare = Cell { text: "|".to_owned(), paint: Paint::Floor };
+        let mut rows = vec![vec![bare; self.pegs]; places.len()];
+        let mut tops = [places.len(); MAX_PEGS];
+        for (disc, &peg) in places.iter().enumerate().rev() {
+            let peg = usize::from(peg);
+            tops[peg] -= 1;
+            rows[tops[peg]][peg] = Cell { text: (disc + 1).to_string(), paint: Paint::Piece(disc) };
+        }
+        Picture { rows }
     }
 }
