@@ -3,7 +3,7 @@
 use super::collection::{Collection, Content, Reader};
 use super::fault::{self, fail, one_of, quote};
 use super::foreign::{code, fogleman};
-use super::text::{decode, keyword};
+use super::text::decode;
 use super::{Error, native, parse, sized};
 use crate::puzzles::Puzzle;
 
@@ -28,13 +28,30 @@ const BLOXORZ: &[(&str, &str)] = files!("bloxorz":
 const PEG: &[(&str, &str)] = files!("peg": "english");
 
 /// The forms that spell a puzzle out: the word before the colon, and the reader of the rest.
-const FORMS: [(&str, Reader); 6] = [
+const FORMS: [(&str, Reader); 10] = [
     ("blocks", native::read_blocks_form),
     ("rush", fogleman::read_board),
     ("code", code::read),
     ("tiles", sized::tiles),
     ("hanoi", sized::hanoi),
+    ("pancake", sized::pancake),
+    ("burnt-pancake", sized::burnt_pancake),
+    ("topspin", sized::top_spin),
+    ("cube", sized::cube),
     ("peg", peg_board),
+];
+
+/// What the catalogue lists of the puzzles that are computed, and not kept in files.
+const EXAMPLES: [&str; 9] = [
+    "tiles:3x3",
+    "tiles:4x3",
+    "hanoi:14",
+    "hanoi:10,5",
+    "pancake:11",
+    "burnt-pancake:8",
+    "topspin:10",
+    "cube:2x2x2",
+    "cube:corners",
 ];
 
 /// The most names that are suggested for an unknown one.
@@ -42,11 +59,12 @@ const MAX_SUGGESTIONS: usize = 3;
 /// The least Jaro-Winkler similarity of a name that is worth suggesting.
 const MIN_SIMILARITY: f64 = 0.75;
 
-/// The name and the text of each built-in puzzle.
-pub(super) fn entries() -> impl Iterator<Item = (String, &'static str)> {
-    let boards = BLOCKS.iter().map(|&(name, text)| (name.to_owned(), text));
-    let levels = BLOXORZ.iter().zip(1..).map(|(&(_, text), n)| (format!("bloxorz:{n}"), text));
-    boards.chain(levels)
+/// See [`super::catalogue()`].
+pub(super) fn names() -> impl Iterator<Item = String> {
+    let boards = BLOCKS.iter().map(|&(name, _)| name.to_owned());
+    let levels = (1..=BLOXORZ.len()).map(|number| format!("bloxorz:{number}"));
+    let peg_boards = PEG.iter().map(|(name, _)| format!("peg:{name}"));
+    boards.chain(levels).chain(EXAMPLES.map(str::to_owned)).chain(peg_boards)
 }
 
 /// The reader of a one-line form, and the text for it to read.
@@ -66,10 +84,6 @@ pub(super) fn lookup(name: &str) -> Result<Collection, Error> {
     }
     let files = match name.split_once(':').unwrap_or((name, "")) {
         (family, which) if family.eq_ignore_ascii_case("bloxorz") => levels(which)?,
-        (family, _) if keyword(family, native::UNSUPPORTED).is_some() => {
-            let (message, help) = native::unsupported(family);
-            return Err(Error::new(message, help));
-        }
         _ => std::slice::from_ref(board(name)?),
     };
     files.iter().map(|(_, text)| parse(text)).collect::<Result<_, _>>().map(Collection::of)
@@ -111,7 +125,7 @@ fn levels(which: &str) -> Result<&'static [(&'static str, &'static str)], Error>
 /// Help that lists the known names nearest to `name`.
 fn suggest(name: &str) -> String {
     let name = name.chars().take(64).collect::<String>().to_lowercase();
-    let known = entries().map(|(known, _)| known).chain(["bloxorz:all".to_owned()]);
+    let known = names().chain(["bloxorz:all".to_owned()]);
     let mut near: Vec<_> = known
         .filter(|known| strsim::jaro_winkler(&name, known) >= MIN_SIMILARITY)
         .map(|known| (strsim::damerau_levenshtein(&name, &known), known))

@@ -1,10 +1,10 @@
 //! Tells a file's format from its first lines.
 
 use super::collection::{Collection, Content};
-use super::fault::{Fault, Result, fail};
-use super::foreign::{cells, jeantimex, jimslide, json, records};
+use super::fault::{Result, fail};
+use super::foreign::{cells, jeantimex, jimslide, json, kpuzzle, records, twsearch};
 use super::native;
-use super::text::{decode_damaged, fields, is_number, key_value, keyword, lines, unfence};
+use super::text::{decode_damaged, key_value, keyword, lines, unfence};
 use crate::puzzles::Puzzle;
 
 /// How many lines decide the format, blank lines and comments aside.
@@ -26,8 +26,8 @@ pub(super) fn read(source: &str) -> Result<Content> {
             return jimslide::read(text).map(Content::One);
         } else if let Some(start) = json::find_start(text, line) {
             return Content::list(source, json::entries(start)?, read_object);
-        } else if is_twsearch_set(line) {
-            return Err(unsupported(line, "twsearch"));
+        } else if twsearch::is_set(line) {
+            return Content::list(source, native::entries(text), native::read);
         }
     }
     match records::recognise(text)? {
@@ -52,24 +52,13 @@ fn read_object(entry: &str) -> Result<Puzzle> {
         match keyword(key.key(), &["data", "blocks", "orbits"]) {
             Some("data") => return cells::read(object),
             Some("blocks") => return jeantimex::read(object),
-            Some(_) => return Err(unsupported(key.at(), "KPuzzle")),
+            Some(_) => return kpuzzle::read(object),
             None => {}
         }
     }
     fail!(
         entry,
         "this object is not a puzzle",
-        "a Bloxorz level has the key `data`, and a block puzzle the key `blocks`",
+        "a Bloxorz level has the key `data`, a block puzzle `blocks`, and a KPuzzle `orbits`",
     )
-}
-
-/// Whether `line` is `Set NAME pieces orientations`.
-fn is_twsearch_set(line: &str) -> bool {
-    let words: Vec<_> = fields(line).take(5).collect();
-    matches!(words[..], ["Set", _, pieces, turns] if is_number(pieces) && is_number(turns))
-}
-
-fn unsupported(at: &str, format: &str) -> Fault {
-    let (message, help) = native::unsupported(format);
-    Fault::new(at, message, help)
 }

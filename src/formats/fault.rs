@@ -34,6 +34,11 @@ impl Fault {
         Self { address: at.as_ptr().addr(), message: message.into(), help: help.into() }
     }
 
+    /// The same fault at another place.
+    pub fn moved_to(self, at: &str) -> Self {
+        Self::new(at, self.message, self.help)
+    }
+
     /// The same fault with another way out.
     pub fn with_help(self, help: &str) -> Self {
         Self { help: help.to_owned(), ..self }

@@ -16,6 +16,7 @@
 mod builder;
 mod catalogue;
 mod collection;
+mod definition;
 mod detect;
 mod fault;
 mod foreign;
@@ -92,9 +93,9 @@ pub fn lookup(name: &str) -> Result<Collection, Error> {
     catalogue::lookup(name)
 }
 
-/// The names of the built-in puzzles, one for each.
+/// The names of the built-in puzzles: one for each board, and examples of those that come in any size.
 pub fn catalogue() -> Vec<String> {
-    catalogue::entries().map(|(name, _)| name).collect()
+    catalogue::names().collect()
 }
 
 /// Writes a puzzle in statewave's own format.

@@ -2,15 +2,19 @@
 
 use std::ops::RangeInclusive;
 
+use super::definition::refuse;
 use super::fault::{Result, fail, quote};
 use super::native::tiles::in_order;
-use super::text::{end_of, is_number};
+use super::text::{end_of, is_number, keyword};
 use crate::puzzles::hanoi::{DISCS, PEGS, Towers};
+use crate::puzzles::permutation::{Design, MAX_SIZE, Position};
 use crate::puzzles::tiles::{self, MAX_CELLS};
 use crate::puzzles::{Puzzle, Rules};
 
 /// The pegs of `hanoi:N`.
 const USUAL_PEGS: usize = 4;
+/// Top-Spin reverses this many.
+const FEWEST_TOKENS: usize = 4;
 
 /// Reads what follows `tiles:`: the width and the height.
 pub(super) fn tiles(size: &str) -> Result<Puzzle> {
@@ -41,6 +45,47 @@ pub(super) fn hanoi(size: &str) -> Result<Puzzle> {
     };
     let towers = Towers { pegs, start: vec![0; discs], goal: vec![pegs as u8 - 1; discs] };
     Ok(classic(name, "Édouard Lucas", Rules::Hanoi(towers)))
+}
+
+/// Reads what follows `pancake:`.
+pub(super) fn pancake(size: &str) -> Result<Puzzle> {
+    let count = number(size, "the number of pancakes", 1..=MAX_SIZE, "pancake:11")?;
+    built_in(format!("pancake:{count}"), "Jacob E. Goodman", Design::Pancake(count), size)
+}
+
+/// Reads what follows `burnt-pancake:`.
+pub(super) fn burnt_pancake(size: &str) -> Result<Puzzle> {
+    let count = number(size, "the number of pancakes", 1..=MAX_SIZE, "burnt-pancake:8")?;
+    let credit = "William Gates and Christos Papadimitriou";
+    built_in(format!("burnt-pancake:{count}"), credit, Design::BurntPancake(count), size)
+}
+
+/// Reads what follows `topspin:`.
+pub(super) fn top_spin(size: &str) -> Result<Puzzle> {
+    let count = number(size, "the number of tokens", FEWEST_TOKENS..=MAX_SIZE, "topspin:10")?;
+    built_in(format!("topspin:{count}"), "Ferdinand Lammertink", Design::TopSpin(count), size)
+}
+
+/// Reads what follows `cube:`.
+pub(super) fn cube(which: &str) -> Result<Puzzle> {
+    let (name, design) = match keyword(which, &["2x2x2", "corners"]) {
+        Some(name @ "corners") => (name, Design::CubeCorners),
+        Some(name) => (name, Design::PocketCube),
+        None => {
+            let shown = quote(which);
+            fail!(
+                which,
+                "no built-in cube is named {shown}",
+                "use `cube:2x2x2` or `cube:corners`, or define another in a twsearch or KPuzzle file",
+            );
+        }
+    };
+    built_in(format!("cube:{name}"), "Ernő Rubik", design, which)
+}
+
+fn built_in(name: String, credit: &str, design: Design, at: &str) -> Result<Puzzle> {
+    let position = Position::built_in(design).map_err(|flaw| refuse(&flaw, at))?;
+    Ok(classic(name, credit, Rules::Permutation(position)))
 }
 
 fn classic(name: String, credit: &str, rules: Rules) -> Puzzle {

@@ -27,7 +27,6 @@ pub struct Puzzle {
 
 /// A puzzle's family, with its board.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(dead_code)]
 pub(crate) enum Rules {
     Blocks(blocks::Board),
     /// Sliding blocks with every piece locked to its long axis, and the red car's goal.
@@ -50,7 +49,7 @@ impl Puzzle {
         self.credit.as_deref()
     }
 
-    /// Its family, as the `kind:` line of a file spells it.
+    /// Its family, as the `kind:` line of a file spells it. That line also says which `cube` it is.
     pub fn kind(&self) -> &'static str {
         match &self.rules {
             Rules::Blocks(_) => "blocks",

@@ -58,13 +58,6 @@ fn an_unknown_name_gets_the_nearest_ones() {
 }
 
 #[test]
-fn other_families_are_not_supported() {
-    for name in ["cube:2x2x2", "burnt-pancake:8"] {
-        assert!(lookup(name).unwrap_err().message.contains("not supported"), "{name}");
-    }
-}
-
-#[test]
 fn a_bad_form_is_marked_in_the_argument() {
     let cases = [
         ("blocks:", 8, "a row is missing"),

@@ -172,8 +172,6 @@ fn json_in_general() {
         ("{data: ['N4'], par: 3}", 1, 16, "unknown key `par`"),
         ("{data: ['N4'], Data: ['N4']}", 1, 16, "given twice"),
         ("{name: 7, data: ['N4']}", 1, 8, "a string is expected"),
-        ("{\"name\": \"2x2\", \"orbits\": []}", 1, 17, "`KPuzzle` puzzles are not supported"),
-        ("Name Pair|Set DISC 2 1|Solved", 2, 1, "`twsearch` puzzles are not supported"),
     ]);
 }
 

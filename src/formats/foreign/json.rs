@@ -172,6 +172,12 @@ impl<'a> Value<'a> {
         self.raw_string().unwrap_or(self.0)
     }
 
+    /// The same with its escapes decoded.
+    pub fn decoded_key(self) -> String {
+        let decoded = self.0.contains('\\').then(|| json5::from_str(self.0).ok()).flatten();
+        decoded.unwrap_or_else(|| self.key().to_owned())
+    }
+
     /// The items of a list.
     pub fn items(self) -> Result<impl Iterator<Item = Self>> {
         if !self.0.starts_with('[') {
@@ -194,14 +200,22 @@ impl<'a> Value<'a> {
 
     /// The values of an object that has only these `keys`, in any letter case. A null is no value.
     pub fn fields<const N: usize>(self, keys: [&'static str; N]) -> Result<[Option<Self>; N]> {
+        let mut found = self.members()?.map(|(key, _)| key);
+        if let Some(key) = found.find(|key| keyword(key.key(), &keys).is_none()) {
+            let (shown, keys) = (quote(key.key()), one_of(keys));
+            fail!(key.0, "unknown key {shown}", "remove it, or use {keys}");
+        }
+        self.some_fields(keys)
+    }
+
+    /// The same for an object that may have other keys too.
+    pub fn some_fields<const N: usize>(self, keys: [&'static str; N]) -> Result<[Option<Self>; N]> {
         let mut values = [None; N];
         for (key, value) in self.members()? {
-            let (known, shown) = (keyword(key.key(), &keys), quote(key.key()));
-            let Some(index) = keys.iter().position(|&candidate| Some(candidate) == known) else {
-                let keys = one_of(keys);
-                fail!(key.0, "unknown key {shown}", "remove it, or use {keys}");
-            };
+            let is_meant = |known: &&str| known.eq_ignore_ascii_case(key.key());
+            let Some(index) = keys.iter().position(is_meant) else { continue };
             if values[index].replace(value).is_some() {
+                let shown = quote(key.key());
                 fail!(key.0, "the key {shown} is given twice", "keep one of them");
             }
         }

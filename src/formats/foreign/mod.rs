@@ -6,5 +6,7 @@ pub(super) mod fogleman;
 pub(super) mod jeantimex;
 pub(super) mod jimslide;
 pub(super) mod json;
+pub(super) mod kpuzzle;
 pub(super) mod records;
 pub(super) mod scala;
+pub(super) mod twsearch;

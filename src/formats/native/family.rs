@@ -4,7 +4,8 @@
 //! the grid could well mean something else.
 
 use super::bloxorz::is_tile;
-use super::header::{Header, Kind};
+use super::header::Header;
+use super::kind::Kind;
 use super::outline::Outline;
 use super::{peg, rush, tiles};
 use crate::formats::fault::{Result, fail, quote};

@@ -1,13 +1,14 @@
 //! The `key: value` lines.
 
 use super::VERSION;
-use crate::formats::fault::{Fault, Result, fail, one_of, quote};
-use crate::formats::text::{key_values, keyword};
+use super::kind::Kind;
+use crate::formats::fault::{Result, fail, one_of, quote};
+use crate::formats::text::{end_of, key_values, keyword};
 use crate::puzzles::bloxorz::Undercut;
 use crate::puzzles::{Metric, Puzzle};
 
 /// Every key, and the families that take it, unless all do.
-const KEYS: [(&str, &[Kind]); 15] = [
+const KEYS: [(&str, &[Kind]); 16] = [
     ("format", &[]),
     ("kind", &[]),
     ("name", &[]),
@@ -15,6 +16,7 @@ const KEYS: [(&str, &[Kind]); 15] = [
     ("metric", &[]),
     ("state", Kind::UNDRAWN),
     ("goal", Kind::UNDRAWN),
+    ("scramble", &[Kind::PocketCube, Kind::CubeCorners, Kind::Permutation]),
     ("disjoint", &[Kind::Blocks]),
     ("empty", &[Kind::Blocks]),
     ("horizontal", &[Kind::Blocks]),
@@ -25,49 +27,11 @@ const KEYS: [(&str, &[Kind]); 15] = [
     ("undercut", &[Kind::Bloxorz]),
 ];
 
-/// Whether `word` is a key that shows a file to be in this format. `state` and `goal` do not: they
-/// could as well start a title, and they need a `kind` anyway.
+/// Whether `word` is a key that shows a file to be in this format. The keys of a position do not:
+/// they could as well start a title.
 pub(in crate::formats) fn is_key(word: &str) -> bool {
-    KEYS.iter().any(|&(key, kinds)| key.eq_ignore_ascii_case(word) && kinds != Kind::UNDRAWN)
-}
-
-/// Families that users may ask for, and that statewave does not have.
-pub(in crate::formats) const UNSUPPORTED: &[&str] =
-    &["pancake", "burnt-pancake", "topspin", "cube"];
-
-/// The cause and the help for a family or format that statewave does not have.
-pub(in crate::formats) fn unsupported(family: &str) -> (String, String) {
-    let message = format!("{} puzzles are not supported", quote(family));
-    (message, "this version reads sliding blocks, Rush Hour and Bloxorz".to_owned())
-}
-
-/// A family of puzzles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    Blocks,
-    Rush,
-    Bloxorz,
-    Tiles,
-    Peg,
-    Hanoi,
-}
-
-impl Kind {
-    const ALL: [Self; 6] =
-        [Self::Blocks, Self::Rush, Self::Bloxorz, Self::Tiles, Self::Peg, Self::Hanoi];
-    /// The families that give a position on a line, and not as a grid.
-    pub const UNDRAWN: &[Self] = &[Self::Hanoi];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Blocks => "blocks",
-            Self::Rush => "rush",
-            Self::Bloxorz => "bloxorz",
-            Self::Tiles => "tiles",
-            Self::Peg => "peg",
-            Self::Hanoi => "hanoi",
-        }
-    }
+    let gives_position = |kinds: &[Kind]| kinds.contains(&Kind::Permutation);
+    KEYS.iter().any(|(key, kinds)| key.eq_ignore_ascii_case(word) && !gives_position(kinds))
 }
 
 /// The known keys of a file, each given once.
@@ -101,11 +65,7 @@ impl<'a> Header<'a> {
         }
         // A newer format or another family explains an unknown key, so those faults come first.
         header.check_version()?;
-        header.kind = header.read_kind()?;
-        if let (None, Some(state)) = (header.kind, header.get("state")) {
-            let kinds = one_of(Kind::UNDRAWN.iter().map(|kind| format!("kind: {}", kind.name())));
-            fail!(state, "the file does not say of which puzzle this is a state", "add {kinds}");
-        }
+        header.kind = header.get("kind").map(Kind::read).transpose()?;
         let Some((at, is_known)) = stray else { return Ok(header) };
         let key = quote(at);
         if is_known {
@@ -136,10 +96,19 @@ impl<'a> Header<'a> {
         Ok(Some(choice))
     }
 
+    /// The value of `state`, which the file `text` must have.
+    pub fn state(&self, text: &str, example: &str) -> Result<&'a str> {
+        let Some(state) = self.get("state") else {
+            let at = end_of(text.trim_end());
+            fail!(at, "the file gives no state", "add a line such as `state: {example}`");
+        };
+        Ok(state)
+    }
+
     /// The family that some key belongs to.
     pub fn implied_kind(&self) -> Option<Kind> {
         let mut families = self.entries.iter().map(|entry| entry.only_for);
-        families.find(|kinds| kinds.len() == 1 && *kinds != Kind::UNDRAWN).map(|kinds| kinds[0])
+        families.find(|kinds| kinds.len() == 1).map(|kinds| kinds[0])
     }
 
     /// Refuses the keys of other families.
@@ -186,15 +155,5 @@ impl<'a> Header<'a> {
                 "install a newer statewave",
             ),
         }
-    }
-
-    fn read_kind(&self) -> Result<Option<Kind>> {
-        if let Some(value) = self.get("kind").filter(|value| keyword(value, UNSUPPORTED).is_some())
-        {
-            let (message, help) = unsupported(value);
-            return Err(Fault::new(value, message, help));
-        }
-        let name = self.choice("kind", &Kind::ALL.map(Kind::name))?;
-        Ok(Kind::ALL.into_iter().find(|kind| Some(kind.name()) == name))
     }
 }

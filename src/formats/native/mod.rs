@@ -1,31 +1,36 @@
 //! Statewave's own format: `key: value` lines, then grids parted by blank lines.
 //!
 //! Reading takes four steps: the [`header`], the [`outline`] of the other lines, the [`family`]
-//! if the header does not give it, and that family's own reader.
+//! if the header does not give it, and that family's own reader. A family that is not drawn in
+//! grids needs only the first and the last.
 
 mod blocks;
 pub(super) mod bloxorz;
 mod family;
 mod hanoi;
 mod header;
+mod kind;
 mod outline;
+mod pattern;
 mod peg;
+mod permutation;
 pub(super) mod rush;
 pub(super) mod tiles;
 mod title;
 mod words;
 mod write;
 
-pub(super) use header::{UNSUPPORTED, is_key, unsupported};
+pub(super) use header::is_key;
 pub(super) use write::write;
 
-use super::fault::{Result, fail};
-use super::foreign::{cells, scala};
+use super::fault::{Result, fail, one_of};
+use super::foreign::{cells, scala, twsearch};
 use super::grid::Grid;
-use super::text::{end_of, key_values, offset_in};
+use super::text::{key_values, offset_in};
 use super::untitled;
 use crate::puzzles::{Puzzle, Rules};
-use header::{Header, Kind};
+use header::Header;
+use kind::Kind;
 use outline::Outline;
 
 /// The version of the format that is written, and the newest that is read.
@@ -42,7 +47,16 @@ pub(super) fn entries(text: &str) -> impl Iterator<Item = &str> {
 /// Reads one puzzle.
 pub(super) fn read(text: &str) -> Result<Puzzle> {
     let header = Header::read(text)?;
-    let (title, rules) = match header.kind {
+    let kind = header.kind.or_else(|| twsearch::recognises(text).then_some(Kind::Permutation));
+    if let (None, Some(state)) = (kind, header.get("state").or(header.get("scramble"))) {
+        let kinds = one_of(Kind::UNDRAWN.iter().map(|kind| kind.name()));
+        fail!(
+            state,
+            "the file does not say which puzzle this is",
+            "add a line `kind:` with {kinds}"
+        );
+    }
+    let (title, rules) = match kind {
         Some(kind) if Kind::UNDRAWN.contains(&kind) => read_undrawn(text, &header, kind)?,
         _ => read_drawn(text, &header)?,
     };
@@ -88,15 +102,13 @@ fn read_undrawn<'a>(
     kind: Kind,
 ) -> Result<(Option<&'a str>, Rules)> {
     header.check_keys(kind)?;
-    let title = title::alone(text, kind)?;
-    let Some(state) = header.get("state") else {
-        fail!(
-            end_of(text.trim_end()),
-            "the file gives no state",
-            "add a line such as `state: 3 2 | 1 | -`"
-        );
-    };
-    Ok((title, Rules::Hanoi(hanoi::read(state, header.get("goal"))?)))
+    if kind == Kind::Hanoi {
+        let title = title::alone(text, kind)?;
+        let towers = hanoi::read(header.state(text, "3 2 | 1 | -")?, header.get("goal"))?;
+        return Ok((title, Rules::Hanoi(towers)));
+    }
+    let (title, position) = permutation::read(text, header, kind)?;
+    Ok((title, Rules::Permutation(position)))
 }
 
 /// Reads the grid of a Bloxorz level in whichever notation it is.

@@ -2,7 +2,7 @@
 
 use super::bloxorz::DIRECTIVES;
 use super::family::is_all_tiles;
-use super::header::Kind;
+use super::kind::Kind;
 use super::title;
 use crate::formats::fault::{Result, counted, fail};
 use crate::formats::grid::{Grid, too_large};

@@ -5,7 +5,7 @@
 //! does not resemble a row either.
 
 use super::family::is_all_tiles;
-use super::header::Kind;
+use super::kind::Kind;
 use super::outline::Lines;
 use crate::formats::fault::{Result, fail, quote};
 use crate::formats::grid::{Grid, is_parted};
@@ -104,7 +104,7 @@ fn width(lines: &[&str]) -> Option<usize> {
 }
 
 /// A title without the ornaments of `# Title` or `=== Title ===`.
-fn undecorated(line: &str) -> &str {
+pub(super) fn undecorated(line: &str) -> &str {
     let plain = line.trim_matches(['#', '=', '-', '*', '/']);
     if plain.starts_with(' ') { plain.trim() } else { line }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::blocks::{LOCKS, STAND_INS};
 use super::bloxorz::ACTIONS;
-use super::{VERSION, hanoi, peg, tiles};
+use super::{VERSION, hanoi, peg, permutation, tiles};
 use crate::formats::foreign::json;
 use crate::formats::grid::first_stray;
 use crate::formats::text::{COLONS, is_separator};
@@ -41,7 +41,10 @@ impl Page {
 pub(in crate::formats) fn write(puzzle: &Puzzle) -> String {
     let mut page = Page(vec![Vec::new()]);
     page.key("format", [VERSION]);
-    page.key("kind", [puzzle.kind()]);
+    match &puzzle.rules {
+        Rules::Permutation(position) => page.key("kind", [permutation::kind(position)]),
+        _ => page.key("kind", [puzzle.kind()]),
+    }
     page.key("name", puzzle.name().map(free_text));
     page.key("credit", puzzle.credit().map(free_text));
     page.key("metric", puzzle.metric);
@@ -52,7 +55,10 @@ pub(in crate::formats) fn write(puzzle: &Puzzle) -> String {
         Rules::Tiles(board) => page.0.extend(tiles::write(board)),
         Rules::Peg(board) => page.0.extend(peg::write(board)),
         Rules::Hanoi(towers) => page.positions(hanoi::write(towers)),
-        Rules::Permutation(_) => unimplemented!(),
+        Rules::Permutation(position) => {
+            page.positions(permutation::write(position));
+            page.0.extend(permutation::write_definition(position));
+        }
     }
     let paragraphs: Vec<_> = page.0.iter().map(|lines| lines.join("\n") + "\n").collect();
     paragraphs.join("\n")
