@@ -5,11 +5,14 @@
 //!
 //! **Order of states.** By the peg of the largest disc, then by that of the next largest.
 
+mod degrees;
 mod notation;
 mod packing;
+mod ranking;
 mod space;
 mod symmetry;
 mod towers;
+mod words;
 
 pub(crate) use towers::*;
 

@@ -1,11 +1,12 @@
 //! The towers as a state space.
 
 use super::packing::{Digits, Packing, used_bits};
+use super::ranking::Ranks;
 use super::symmetry::Relabelling;
 use super::towers::{MAX_PEGS, Towers};
 use crate::cpu::{BitOps, Cpu, Kernel};
 use crate::puzzles::{FamilySpace, Rules};
-use crate::space::{Batch, GraphKind, KeyLayout, Notation, Space, Symmetries};
+use crate::space::{Batch, GraphKind, KeyLayout, Notation, Ranking, Space, Symmetries};
 
 /// One more than the most moves from a state.
 const MOVE_ROOM: usize = MAX_PEGS * (MAX_PEGS - 1) / 2 + 1;
@@ -18,6 +19,7 @@ pub(super) struct Hanoi<K> {
     pub packing: Packing<K>,
     pub goal: K,
     pub relabellings: Vec<Relabelling>,
+    ranks: Option<Ranks<K>>,
     pub cpu: Cpu,
 }
 
@@ -26,7 +28,14 @@ impl<K: Digits> Hanoi<K> {
     pub fn new(towers: &Towers, cpu: Cpu) -> Self {
         let packing = Packing::new(towers);
         let (goal, relabellings) = (packing.pack(&towers.goal), Relabelling::all(towers.pegs));
-        Self { towers: towers.clone(), packing, goal, relabellings, cpu }
+        Self {
+            towers: towers.clone(),
+            packing,
+            goal,
+            relabellings,
+            ranks: Ranks::new(packing, cpu),
+            cpu,
+        }
     }
 }
 
@@ -127,6 +136,10 @@ impl<K: Digits> Space for Hanoi<K> {
 
     fn symmetries(&self) -> Option<&dyn Symmetries<Key = K>> {
         Some(self)
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking<K>> {
+        self.ranks.as_ref().map(|ranks| ranks as _)
     }
 
     fn notation(&self) -> Option<&dyn Notation<K>> {

@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use crate::space::{Cell, Paint, Picture};
 
 pub(crate) const PEGS: RangeInclusive<usize> = 3..=6;
-#[allow(dead_code)]
 pub(crate) const DISCS: RangeInclusive<usize> = 1..=40;
 
 pub(super) const MAX_PEGS: usize = *PEGS.end();

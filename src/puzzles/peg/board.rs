@@ -2,10 +2,8 @@
 
 use crate::space::{Cell, Paint, Picture};
 
-#[allow(dead_code)]
 pub(crate) const MAX_HOLES: usize = 256;
 /// The most rows, and the most columns.
-#[allow(dead_code)]
 pub(crate) const MAX_SIDE: usize = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
