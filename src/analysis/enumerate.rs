@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Enumeration;
 use super::farthest::{Farthest, farthest, positions};
 use super::job::{self, Job, Status, check_depth};
+use super::ranked::{self, Ask};
 use super::wave::{Wave, Window};
+use super::{Enumeration, Run};
 use crate::engine::{
     Advance, Error, Goals, Headcount, Layer, Limit, Options, Phase, Saved, Step, Symmetry,
     TableEngine, add_counts,
@@ -14,19 +15,19 @@ use crate::space::{Batch, Key, Space};
 
 /// Finds every state that can be reached from the start, and counts them by depth.
 ///
-/// Memory follows the widest layer, unless the graph is [directed](crate::GraphKind::Directed).
+/// On the table engine memory follows the widest layer, unless the graph is
+/// [directed](crate::GraphKind::Directed).
 pub fn enumerate<K: Key>(
     space: &dyn Space<Key = K>,
     options: &Options,
 ) -> Result<Enumeration<K>, Error> {
     let symmetry = if options.symmetry == Symmetry::Full { " --symmetry full" } else { "" };
     let question = format!("enumerate --top {}{symmetry}", options.top);
-    let engine = TableEngine::new(job::fold_keeping_start(space, options), &question, options)?;
-    let (job, mut run) = job::run(engine, options)?;
-    let (mut counts, mut whole) = match job {
-        Enumerating::Unstarted => (Vec::new(), None),
-        Enumerating::Searching { wave, .. } => (wave.counts, None),
-        Enumerating::Done { counts, branching, farthest } => (counts, Some((branching, farthest))),
+    let sources = || Some(vec![ranked::enumerate::sources(space, options)]);
+    let ask = Ask { name: &question, sources: &sources, is_exhaustive: true };
+    let (Outcome { mut counts, mut whole }, mut run) = match ranked::choose(space, &ask, options)? {
+        Some(engine) => ranked::enumerate::run(engine, options)?,
+        None => run_on_tables(space, &question, options)?,
     };
     // A checkpoint may be deeper than this run was asked to go.
     if let Some(most) = options.max_depth.filter(|&most| counts.len() > most) {
@@ -51,6 +52,31 @@ pub fn enumerate<K: Key>(
         positions: farthest.as_ref().map(positions),
         run,
     })
+}
+
+/// What either engine finds.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "K: Key")]
+pub(super) struct Outcome<K> {
+    /// The sizes of the complete layers.
+    pub counts: Vec<Headcount>,
+    /// The branching and the deepest states, if those layers are all.
+    pub whole: Option<(Vec<u64>, Farthest<K>)>,
+}
+
+fn run_on_tables<K: Key>(
+    space: &dyn Space<Key = K>,
+    question: &str,
+    options: &Options,
+) -> Result<(Outcome<K>, Run), Error> {
+    let engine = TableEngine::new(job::fold_keeping_start(space, options), question, options)?;
+    let (job, run) = job::run(engine, options)?;
+    let (counts, whole) = match job {
+        Enumerating::Unstarted => (Vec::new(), None),
+        Enumerating::Searching { wave, .. } => (wave.counts, None),
+        Enumerating::Done { counts, branching, farthest } => (counts, Some((branching, farthest))),
+    };
+    Ok((Outcome { counts, whole }, run))
 }
 
 #[derive(Default, Serialize, Deserialize)]

@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Hardest;
 use super::farthest::{Farthest, farthest, positions};
 use super::job::{self, Job, Status, check_depth};
+use super::ranked::{self, Ask};
 use super::retreat::{can_move_back, move_back, retreat};
 use super::wave::{Wave, Window};
+use super::{Hardest, Run};
 use crate::engine::{
-    Advance, Error, Goals, Headcount, KeySet, Layer, Limit, Options, Phase, Pile, Saved, Step,
-    TableEngine, Within,
+    Advance, Error, Goals, Headcount, KeySet, Layer, Limit, Options, Phase, Pile, Quotient, Saved,
+    Step, TableEngine, Within,
 };
 use crate::space::{Batch, GraphKind, Key, Space};
 
@@ -19,14 +20,14 @@ use crate::space::{Batch, GraphKind, Key, Space};
 /// [`Options::max_depth`] bounds each of the two searches.
 pub fn hardest<K: Key>(space: &dyn Space<Key = K>, options: &Options) -> Result<Hardest<K>, Error> {
     let quotient = job::fold_keeping_goal(space, "hardest", options)?;
-    let engine = TableEngine::new(quotient, &format!("hardest --top {}", options.top), options)?;
-    let (job, mut run) = job::run(engine, options)?;
-    let (mut reached, mut distances, mut farthest) = match job {
-        Stage::Unstarted => (Vec::new(), Vec::new(), None),
-        Stage::Forward { wave, .. } => (wave.counts, Vec::new(), None),
-        Stage::Backward { reached, wave, .. } => (reached.counts, wave.counts, None),
-        Stage::Done { reached, counts, farthest } => (reached.counts, counts, Some(farthest)),
+    let question = format!("hardest --top {}", options.top);
+    let sources = || Some(vec![vec![space.start()], space.goal_states()?]);
+    let ask = Ask { name: &question, sources: &sources, is_exhaustive: true };
+    let (outcome, mut run) = match ranked::choose(space, &ask, options)? {
+        Some(engine) => ranked::hardest::run(engine, options)?,
+        None => run_on_tables(quotient, &question, options)?,
     };
+    let Outcome { mut reached, mut distances, mut farthest } = outcome;
     // A checkpoint may be deeper than this run was asked to go.
     if let Some(most) = options.max_depth.filter(|&most| reached.len().max(distances.len()) > most)
     {
@@ -47,6 +48,32 @@ pub fn hardest<K: Key>(space: &dyn Space<Key = K>, options: &Options) -> Result<
         histogram,
         run,
     })
+}
+
+/// What either engine finds.
+#[derive(Serialize, Deserialize)]
+#[serde(bound = "K: Key")]
+pub(super) struct Outcome<K> {
+    /// The sizes of the complete layers from the start, and from the goal.
+    pub reached: Vec<Headcount>,
+    pub distances: Vec<Headcount>,
+    /// The farthest states, if those layers are all.
+    pub farthest: Option<Farthest<K>>,
+}
+
+fn run_on_tables<K: Key>(
+    quotient: Quotient<K>,
+    question: &str,
+    options: &Options,
+) -> Result<(Outcome<K>, Run), Error> {
+    let (job, run) = job::run(TableEngine::new(quotient, question, options)?, options)?;
+    let (reached, distances, farthest) = match job {
+        Stage::Unstarted => (Vec::new(), Vec::new(), None),
+        Stage::Forward { wave, .. } => (wave.counts, Vec::new(), None),
+        Stage::Backward { reached, wave, .. } => (reached.counts, wave.counts, None),
+        Stage::Done { reached, counts, farthest } => (reached.counts, counts, Some(farthest)),
+    };
+    Ok((Outcome { reached, distances, farthest }, run))
 }
 
 #[derive(Default, Serialize, Deserialize)]

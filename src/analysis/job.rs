@@ -6,7 +6,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::Run;
 use crate::engine::{
-    Error, Event, Halt, Limit, Options, Phase, Progress, Quotient, Runner, Step, Symmetry,
+    Error, Event, Halt, Headcount, Limit, Options, Phase, Progress, Quotient, Runner, Step,
+    Symmetry,
 };
 use crate::space::{Key, Space};
 
@@ -29,6 +30,14 @@ pub(super) struct Status {
     pub total: Option<u64>,
     /// The classes stored on the way from the start.
     pub classes: u64,
+}
+
+impl Status {
+    /// That of a search which is not running, and whose layers have these `counts`.
+    pub fn after(phase: Phase, counts: &[Headcount]) -> Self {
+        let Headcount { states, classes, .. } = counts.iter().sum();
+        Self { phase, depth: counts.len().saturating_sub(1), states, total: None, classes }
+    }
 }
 
 /// Runs a job on `engine`, from its checkpoint if it has one, to its end or to a limit.
@@ -64,6 +73,7 @@ pub(super) fn run<E: Runner<J>, J: Job<E>>(
         elapsed: started.elapsed(),
         spilled_bytes: engine.base().spilled_bytes(),
         resumed_from,
+        memory_needed: report.memory_needed,
         parallel_layers: report.parallel_layers,
     };
     Ok((job, run))

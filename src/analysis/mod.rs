@@ -5,6 +5,7 @@ mod enumerate;
 mod farthest;
 mod hardest;
 mod job;
+mod ranked;
 mod results;
 mod retreat;
 mod solve;

@@ -25,6 +25,9 @@ pub struct Run {
     pub spilled_bytes: u64,
     /// The depth of the checkpoint that it resumed.
     pub resumed_from: Option<usize>,
+    /// The [`Options::memory`](crate::Options::memory) that would have held the bitmap engine's
+    /// bits, if they did not fit.
+    pub memory_needed: Option<u64>,
     /// How many layers were shared out among several workers. It is for tests, and not stable.
     #[doc(hidden)]
     pub parallel_layers: usize,

@@ -2,29 +2,35 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Solution;
 use super::count::count_paths;
 use super::job::{self, Job, SavedKey, Status, check_depth};
+use super::ranked::{self, Ask};
 use super::retreat::{can_move_back, move_back};
 use super::trace::Corridor;
 use super::wave::{Wave, Window};
+use super::{Run, Solution};
 use crate::engine::{
-    Advance, Error, Goals, Headcount, Layer, Limit, Moves, Options, Phase, Saved, Step, TableEngine,
+    Advance, Error, Goals, Headcount, Layer, Limit, Moves, Options, Phase, Quotient, Saved, Step,
+    TableEngine,
 };
 use crate::space::{Batch, Key, Space};
 
 /// Finds the shortest solution whose moves come first in the puzzle's order, or proves that there
 /// is none.
 ///
-/// The search stops at the goal's depth. It runs from both ends if the space lists its
-/// [goal states](Space::goal_states) and can be searched backwards.
+/// The search stops at the goal's depth. It takes the table engine unless it is told otherwise, and
+/// there runs from both ends if the space lists its [goal states](Space::goal_states) and can be
+/// searched backwards.
 pub fn solve<K: Key>(space: &dyn Space<Key = K>, options: &Options) -> Result<Solution<K>, Error> {
     let quotient = job::fold_keeping_goal(space, "solve", options)?;
     let question = if options.count_solutions { "solve --count" } else { "solve" };
-    let (job, mut run) =
-        job::run::<_, Stage<K>>(TableEngine::new(quotient, question, options)?, options)?;
-    let mut lower_bound = job.lower_bound();
-    let mut outcome = if let Stage::Done { answer, .. } = job { Some(answer) } else { None };
+    let sources = || Some(vec![space.goal_states()?]);
+    let ask = Ask { name: question, sources: &sources, is_exhaustive: false };
+    let (outcome, mut run) = match ranked::choose(space, &ask, options)? {
+        Some(engine) => ranked::solve::run(engine, options)?,
+        None => run_on_tables(quotient, question, options)?,
+    };
+    let Outcome { mut lower_bound, answer: mut outcome } = outcome;
     // A checkpoint may be deeper than this run was asked to go.
     let beyond = options.max_depth.map(|most| most.saturating_add(1));
     if let Some(beyond) = beyond.filter(|&beyond| lower_bound >= beyond) {
@@ -45,6 +51,26 @@ pub fn solve<K: Key>(space: &dyn Space<Key = K>, options: &Options) -> Result<So
         solutions: solutions.flatten(),
         run,
     })
+}
+
+/// What either engine finds.
+pub(super) struct Outcome<K> {
+    /// No solution is shorter than this.
+    pub lower_bound: usize,
+    /// A solution or the want of one, if the search ended.
+    pub answer: Option<Option<Answer<K>>>,
+}
+
+fn run_on_tables<K: Key>(
+    quotient: Quotient<K>,
+    question: &str,
+    options: &Options,
+) -> Result<(Outcome<K>, Run), Error> {
+    let engine = TableEngine::new(quotient, question, options)?;
+    let (job, run) = job::run::<_, Stage<K>>(engine, options)?;
+    let lower_bound = job.lower_bound();
+    let answer = if let Stage::Done { answer, .. } = job { Some(answer) } else { None };
+    Ok((Outcome { lower_bound, answer }, run))
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -77,9 +103,9 @@ struct Searched {
 
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "K: Key")]
-struct Answer<K> {
-    path: Vec<SavedKey<K>>,
-    solutions: Option<String>,
+pub(super) struct Answer<K> {
+    pub path: Vec<SavedKey<K>>,
+    pub solutions: Option<String>,
 }
 
 impl<K: Key> Job<TableEngine<'_, K>> for Stage<K> {

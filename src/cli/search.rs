@@ -91,6 +91,7 @@ struct Outcome {
     /// Its header and rows, if CSV is asked for.
     csv: Option<[String; 2]>,
     stopped_by: Option<Limit>,
+    memory_needed: Option<u64>,
 }
 
 impl Weighed for Result<Outcome, Failure> {
@@ -113,6 +114,7 @@ impl Command<'_> {
             peak_memory_bytes: memory::peak_resident(),
         };
         let stopped_by = report.answer.run().stopped_by;
+        let memory_needed = report.answer.run().memory_needed;
         let status = match (&report.answer, stopped_by) {
             (_, Some(limit)) => self.status_after(limit),
             (Answer::Solution(solution), _) if solution.solvable == Some(false) => Status::Refuted,
@@ -120,7 +122,7 @@ impl Command<'_> {
         };
         let csv = self.flags.csv.as_ref().map(|_| [csv::header(&report), csv::rows(&report)]);
         let printout = Printout { text: self.render(&report, &solver), status };
-        Ok(Outcome { printout, csv, stopped_by })
+        Ok(Outcome { printout, csv, stopped_by, memory_needed })
     }
 
     /// What goes to standard output.
@@ -161,11 +163,24 @@ impl Command<'_> {
                 "this run is resumable: run it again, with any limits, to go on from {}",
                 directory.display()
             )),
-            None if limits.contains(&Limit::Memory) => failure::note(&format!(
-                "the search does not fit in {} of memory: \
-                 add --work-dir DIR to go on using the disk, or raise --memory",
-                bytes(self.searcher.cap().bytes())
-            )),
+            None if limits.contains(&Limit::Memory) => {
+                let cap = bytes(self.searcher.cap().bytes());
+                let (problem, raise) = match results.memory_needed.map(memory::least_cap_mib) {
+                    Some(mib) => (
+                        format!(
+                            "needs {} of memory, and has {cap}",
+                            bytes(mib.saturating_mul(1 << 20))
+                        ),
+                        format!("give --memory {mib}MiB"),
+                    ),
+                    None => {
+                        (format!("does not fit in {cap} of memory"), "raise --memory".to_owned())
+                    }
+                };
+                failure::note(&format!(
+                    "the search {problem}: add --work-dir DIR to go on using the disk, or {raise}"
+                ));
+            }
             _ => {}
         }
         status
@@ -196,6 +211,8 @@ struct Results {
     csv: Option<OutputFile>,
     /// Each limit that has stopped a search.
     limits: Vec<Limit>,
+    /// The most that a search is known to have needed, where it had less.
+    memory_needed: Option<u64>,
 }
 
 impl Results {
@@ -206,7 +223,7 @@ impl Results {
             return Err(Failure::bad_input(message).help("give --csv a file"));
         }
         let csv = path.map(|path| OutputFile::reserve(path, &source.puzzle)).transpose()?;
-        Ok(Self { printer: Printer::new(flags.json), csv, limits: Vec::new() })
+        Ok(Self { printer: Printer::new(flags.json), csv, limits: Vec::new(), memory_needed: None })
     }
 
     /// Writes to standard output and to the CSV file, so that a failure of one leaves the other.
@@ -216,7 +233,8 @@ impl Results {
         outcome: Result<Outcome, Failure>,
     ) -> Result<(), Failure> {
         let mut saved = Ok(());
-        let printout = outcome.map(|Outcome { printout, csv, stopped_by }| {
+        let printout = outcome.map(|Outcome { printout, csv, stopped_by, memory_needed }| {
+            self.memory_needed = self.memory_needed.max(memory_needed);
             self.limits.extend(stopped_by.filter(|limit| !self.limits.contains(limit)));
             if let (Some(file), Some([header, rows])) = (&mut self.csv, csv) {
                 saved = file.write(&if file.is_begun() { rows } else { header + &rows });

@@ -192,11 +192,7 @@ pub fn options(question: Question, flags: &SearchFlags) -> Result<Options, Failu
     let engine = match flags.engine {
         EngineChoice::Auto => None,
         EngineChoice::Table => Some(Engine::Table),
-        EngineChoice::Bitmap => {
-            let message = "the bitmap engine needs a perfect ranking of the states, \
-                           which sliding blocks, Rush Hour and Bloxorz do not have";
-            return Err(Failure::bad_input(message).help("use --engine table"));
-        }
+        EngineChoice::Bitmap => Some(Engine::Bitmap),
     };
     Ok(Options {
         symmetry,

@@ -8,6 +8,7 @@ use super::watch::Watch;
 use super::{Engine, Error, Event, Options, Step};
 
 /// The surroundings of one question.
+#[derive(Default)]
 pub(crate) struct Base {
     pub(super) watch: Watch,
     observer: Option<Observer>,
@@ -36,6 +37,7 @@ pub(crate) struct Report {
     pub symmetry_order: usize,
     /// How many layers were shared out among the workers.
     pub parallel_layers: usize,
+    pub memory_needed: Option<u64>,
 }
 
 impl Base {

@@ -52,6 +52,25 @@ impl<W: Send> Crew<W> {
         })
     }
 
+    /// Runs `task` for each of `items`, until one fails.
+    pub fn for_each_item<T: Send>(
+        &self,
+        staffing: Staffing,
+        items: Vec<T>,
+        task: &(dyn Fn(&mut W, T) -> Step + Sync),
+    ) -> Step {
+        let items: Vec<_> = items.into_iter().map(|item| Mutex::new(Some(item))).collect();
+        self.for_each(staffing, items.len(), &|worker, number| {
+            let item = lock(&items[number]).take();
+            item.map_or(Ok(()), |item| task(worker, item))
+        })
+    }
+
+    /// Shows `visit` every worker's memory, on this thread.
+    pub fn visit_all(&self, mut visit: impl FnMut(&mut W)) {
+        self.workers.iter().for_each(|worker| visit(&mut lock(worker)));
+    }
+
     /// Runs `job` once on each worker that `tickets` can keep busy. A failure cancels the tickets.
     pub fn share(
         &self,

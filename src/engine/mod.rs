@@ -4,6 +4,7 @@
 //! from others, and keeps each shard in memory or in the store. It knows no puzzle and no question.
 
 mod base;
+mod bitmap;
 mod crew;
 mod error;
 mod layer;
@@ -17,13 +18,14 @@ mod watch;
 mod worker;
 
 pub(crate) use base::Runner;
+pub(crate) use bitmap::{Balls, BitmapEngine, Direction, Inquiry, Kept, Snapshot, Survey};
 pub use error::Error;
 pub(crate) use error::{Halt, Step};
 pub(crate) use layer::Layer;
 pub use options::{Engine, Event, Limit, Options, Phase, Progress, Symmetry, Tuning};
 pub(crate) use order::Span;
 pub(crate) use quotient::{Headcount, Quotient};
-pub(crate) use store::Tape;
+pub(crate) use store::{Tape, engine_of};
 pub(crate) use table::{
     Advance, Found, Goals, KeySet, Moves, Pile, Saved, TableEngine, Within, add_counts,
 };

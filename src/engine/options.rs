@@ -17,7 +17,8 @@ pub struct Options {
     pub threads: Option<usize>,
     /// Whether to store one state for each class of symmetric ones.
     pub symmetry: Symmetry,
-    /// The engine to use. `None` picks one.
+    /// The engine to use. `None` picks the one that is expected to be faster, or the one that began
+    /// the search in the work directory.
     pub engine: Option<Engine>,
     /// The bytes that the search may keep in memory, its workers' stacks and buffers included.
     pub memory: Option<u64>,
@@ -101,6 +102,8 @@ pub enum Symmetry {
 pub enum Engine {
     /// Sharded tables of keys, for any puzzle.
     Table,
+    /// One or two bits for each rank, for a space with a [`Ranking`](crate::space::Ranking).
+    Bitmap,
 }
 
 impl Engine {
@@ -108,6 +111,7 @@ impl Engine {
     pub fn name(self) -> &'static str {
         match self {
             Self::Table => "table",
+            Self::Bitmap => "bitmap",
         }
     }
 }
@@ -184,7 +188,7 @@ pub struct Tuning {
     /// The bytes in a block of memory.
     pub block_bytes: usize,
     /// The bytes for layers and outboxes, in place of what `Options::memory` leaves for them.
-    /// Tables and other buffers shrink with it.
+    /// Tables and other buffers shrink with it. The bitmap engine takes it for its planes.
     pub pool_bytes: Option<u64>,
     /// Whether to leave AVX2 and BMI2 unused.
     pub portable: bool,

@@ -57,7 +57,7 @@ fn check_limited<T: Subject, S: Clone + Ord + Hash>(
 }
 
 /// Checks the depths on either side of the radius and of the optimal length.
-fn check_depths<T: Subject, S: Clone + Ord + Hash>(pairing: &Pairing<T, S>, setting: Setting) {
+pub fn check_depths<T: Subject, S: Clone + Ord + Hash>(pairing: &Pairing<T, S>, setting: Setting) {
     let (radius, optimal) = (pairing.graph.layers().len() - 1, pairing.graph.optimal());
     let around = |depth: usize| depth.saturating_sub(1)..=depth + 1;
     for depth in around(radius).chain(around(optimal.unwrap_or(1))).chain([0]) {

@@ -62,7 +62,7 @@ const RESULT_FILES: [&str; 2] = ["statewave-manifest.json", "statewave.lock"];
 
 /// Interrupts each question after every few steps, and resumes it with other threads, memory and
 /// symmetry, until it is complete. Returns how many runs were resumed.
-fn check_interrupts<T: Subject, S: Clone + Ord + Hash>(
+pub fn check_interrupts<T: Subject, S: Clone + Ord + Hash>(
     pairing: &Pairing<T, S>,
     setting: Setting,
 ) -> usize {
@@ -132,7 +132,7 @@ fn interrupted_searches_of_symmetric_boards_resume() {
 }
 
 /// A tree of 156 nodes with a few arcs across, whose last layer does not fit the memory given.
-fn small_case(kind: GraphKind) -> Case<Toy<u64>> {
+pub fn small_case(kind: GraphKind) -> Case<Toy<u64>> {
     let mut arcs: Vec<_> = (1..156).map(|node| ((node - 1) / 5, node)).collect();
     arcs.extend([(7, 31), (8, 31), (2, 6)]);
     if kind != GraphKind::Directed {
@@ -151,9 +151,7 @@ fn writing_options(directory: &Path) -> Options {
 
 /// Makes each operation on the work directory fail in turn. If `for_good`, so does every later one,
 /// which leaves the directory just as a crash at that point would.
-fn check_faults(kind: GraphKind, for_good: bool) {
-    let case = small_case(kind);
-    let pairing = Pairing::of_toy(&case);
+pub fn check_faults<T: Subject>(pairing: &Pairing<T, u64>, for_good: bool) {
     for question in QUESTIONS {
         let failed = Arc::new(Mutex::new(Vec::new()));
         for victim in 0.. {
@@ -168,7 +166,7 @@ fn check_faults(kind: GraphKind, for_good: bool) {
                 let fails = number == victim || for_good && number > victim;
                 if fails { Err(io::ErrorKind::StorageFull.into()) } else { Ok(()) }
             }));
-            let outcome = ask(&pairing, question, &options);
+            let outcome = ask(pairing, question, &options);
             let Some(&operation) = failed.lock().unwrap().get(victim) else {
                 assert!(outcome.unwrap().spilled_bytes > 0);
                 break;
@@ -176,7 +174,7 @@ fn check_faults(kind: GraphKind, for_good: bool) {
             // Only a file that cannot be removed is no reason to stop.
             let is_reported = matches!(outcome, Err(Error::Io { .. }));
             assert!(is_reported || operation == "remove", "{question:?} {operation}: {outcome:?}");
-            let run = ask(&pairing, question, &writing_options(directory.path())).unwrap();
+            let run = ask(pairing, question, &writing_options(directory.path())).unwrap();
             assert!(run.is_complete());
             assert_eq!(file_names(directory.path()), RESULT_FILES, "after {operation} {victim}");
         }
@@ -188,13 +186,13 @@ fn check_faults(kind: GraphKind, for_good: bool) {
 
 #[test]
 fn any_one_operation_may_fail() {
-    check_faults(GraphKind::Directed, false);
+    check_faults(&Pairing::of_toy(&small_case(GraphKind::Directed)), false);
 }
 
 #[test]
 fn the_process_may_die_at_any_operation() {
-    check_faults(GraphKind::Directed, true);
-    check_faults(GraphKind::Bipartite, true);
+    check_faults(&Pairing::of_toy(&small_case(GraphKind::Directed)), true);
+    check_faults(&Pairing::of_toy(&small_case(GraphKind::Bipartite)), true);
 }
 
 #[test]

@@ -13,7 +13,10 @@ use crate::reference::Rules;
 use crate::setting::Setting;
 
 /// Checks every question, each in a work directory of its own, and gives the bytes spilled.
-fn spilled<T: Subject, S: Clone + Ord + Hash>(pairing: &Pairing<T, S>, setting: Setting) -> u64 {
+pub fn spilled<T: Subject, S: Clone + Ord + Hash>(
+    pairing: &Pairing<T, S>,
+    setting: Setting,
+) -> u64 {
     let mut directories = Vec::new();
     let runs = pairing.check_all(|| {
         directories.push(tempfile::tempdir().unwrap());

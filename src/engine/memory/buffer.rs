@@ -22,6 +22,17 @@ impl<K: Key> Buffer<K> {
         Self::Heap(Vec::new())
     }
 
+    /// `len` zero keys, if the system has room for them. Large ones take no memory until touched.
+    pub fn zeroed(len: usize) -> Option<Self> {
+        let bytes = len.checked_mul(size_of::<K>())?;
+        if bytes < HUGE_FROM {
+            return Some(Self::Heap(vec![K::ZERO; len]));
+        }
+        // Linux aligns a map to a huge page only if its size is a whole number of them.
+        let size = if bytes < 2 * HUGE_PAGE { bytes } else { bytes.next_multiple_of(HUGE_PAGE) };
+        Some(Self::Mapped { map: map_huge(size)?, len })
+    }
+
     /// Makes it `len` keys long, with any content. It takes no more than `budget` bytes or `len` keys.
     pub fn resize(&mut self, len: usize, budget: u64) {
         let bytes = len * size_of::<K>();

@@ -1,5 +1,7 @@
 //! Where keys live in memory, and how much of it each use may take.
 
+#[allow(unsafe_code)]
+mod atomic;
 mod budget;
 mod buffer;
 mod list;
@@ -8,6 +10,7 @@ mod pool;
 #[allow(unsafe_code)]
 mod prefetch;
 
+pub(super) use atomic::as_atomic;
 pub(super) use budget::Budget;
 pub(super) use buffer::Buffer;
 pub(super) use list::{KeyList, Resident};

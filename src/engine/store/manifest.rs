@@ -88,6 +88,16 @@ impl Subject {
             (0..K::WORDS).for_each(|word| hasher.update(&state.word(word).to_le_bytes()));
             hasher.update(&[space.is_goal(state).into()]);
         }
+        if let Some(ranking) = space.ranking().filter(|_| engine == Engine::Bitmap) {
+            let moves = ranking.word_moves();
+            let blocks =
+                moves.map(|moves| [Some(moves.block_words()), moves.first_colour_blocks()]);
+            let sizes = blocks.into_iter().flatten().flatten().map(|size| size as u64);
+            let ranks = near.iter().map(|&state| ranking.rank(state));
+            for number in sizes.chain(ranks).chain([ranking.rank_count()]) {
+                hasher.update(&number.to_le_bytes());
+            }
+        }
         Ok(Self {
             question: question.to_owned(),
             puzzle,
@@ -141,6 +151,9 @@ impl Manifest {
         if found.question != subject.question {
             return Err(refuse(format!("it belongs to another question, `{}`", found.question)));
         }
+        if found.engine != subject.engine && found.puzzle == subject.puzzle {
+            return Err(refuse(format!("its search began on the {} engine", found.engine)));
+        }
         if found != subject {
             return Err(refuse("it belongs to another puzzle or metric".to_owned()));
         }
@@ -159,6 +172,14 @@ impl Manifest {
         disk.rename(&draft, &Self::path(disk.path()))?;
         disk.sync_directory()
     }
+}
+
+/// The engine of the search in `directory`, if there is one. Opening it tells what else is wrong.
+pub(crate) fn engine_of(directory: &Path) -> Option<Engine> {
+    let text = fs::read(Manifest::path(directory)).ok()?;
+    let envelope: Envelope = serde_json::from_slice(&text).ok()?;
+    let Manifest { subject, .. } = serde_json::from_str(envelope.content.get()).ok()?;
+    [Engine::Table, Engine::Bitmap].into_iter().find(|engine| engine.name() == subject.engine)
 }
 
 pub(super) fn to_json(value: &impl Serialize) -> Box<RawValue> {

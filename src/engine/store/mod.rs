@@ -20,6 +20,7 @@ pub(super) use codec::{decode_run, encode_run, pack_keys, run_keys, unpack_keys}
 use disk::Disk;
 pub(super) use file::{DataFile, Extent, Frames, OpenFile};
 pub(super) use manifest::Subject;
+pub(crate) use manifest::engine_of;
 use manifest::{Checkpoint, Manifest, StoredFile};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -55,6 +55,7 @@ impl<K: Key, S: Saved<K>> Runner<S> for TableEngine<'_, K> {
             threads: self.crew.size(),
             symmetry_order: self.quotient.order(),
             parallel_layers: self.parallel_layers.load(Ordering::Relaxed),
+            memory_needed: None,
         }
     }
 }

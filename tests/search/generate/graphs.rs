@@ -93,6 +93,11 @@ impl<K: Key> Toy<K> {
         Self { rewind: dice.pick(&REWINDS), lists_goals: dice.chance(50), ..toy }
     }
 
+    /// The key of each node.
+    pub fn keys(&self) -> &[K] {
+        &self.keys
+    }
+
     fn keys_of(&self, nodes: &[usize]) -> Vec<K> {
         nodes.iter().map(|&node| self.keys[node]).collect()
     }

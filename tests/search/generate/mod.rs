@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod bloxorz;
 pub mod graphs;
+pub mod ranked;
 
 use std::cell::RefCell;
 use std::fmt;

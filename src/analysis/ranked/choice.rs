@@ -1,0 +1,100 @@
+//! Which engine answers a question.
+
+use std::iter::successors;
+
+use hashbrown::HashSet;
+
+use crate::engine::{BitmapEngine, Engine, Error, Options, Symmetry, engine_of};
+use crate::space::{Key, Ranking, Space};
+
+/// The table engine spends on a state about what the bitmap engine spends on this many ranks.
+const RANKS_PER_STATE: f64 = 64.0;
+/// About how many states a thread of the table engine finds in a second.
+const TABLE_RATE: f64 = 2e7;
+/// How many states near the start are searched to see how the graph grows.
+const PROBE_STATES: usize = 1024;
+/// If those take more layers than this, the graph is so deep that a pass for each would not pay.
+const PROBE_LAYERS: usize = 40;
+
+/// A question, as far as the choice depends on it.
+pub(in crate::analysis) struct Ask<'a, K> {
+    /// What a work directory knows it by.
+    pub name: &'a str,
+    /// The sets of states that its searches start from, if they are known beforehand.
+    pub sources: &'a dyn Fn() -> Option<Vec<Vec<K>>>,
+    /// Whether it covers everything reachable, unless a limit stops it.
+    pub is_exhaustive: bool,
+}
+
+/// The bitmap engine for `ask`, or `None` if it is for the table engine.
+pub(in crate::analysis) fn choose<'a, K: Key>(
+    space: &'a dyn Space<Key = K>,
+    ask: &Ask<K>,
+    options: &Options,
+) -> Result<Option<BitmapEngine<'a, K>>, Error> {
+    let plan = || {
+        let sources = (ask.sources)();
+        let sources = sources.as_ref().map(|sets| Vec::from_iter(sets.iter().map(Vec::as_slice)));
+        BitmapEngine::new(space, sources.as_deref(), options)
+    };
+    // A search that has begun goes on with its own engine, whatever the limits are now.
+    let begun = || options.work_dir.as_deref().and_then(engine_of);
+    let begun = || begun().filter(|_| space.ranking().is_some());
+    let engine = match options.engine.or_else(begun) {
+        Some(Engine::Bitmap) => Some(plan()?),
+        Some(Engine::Table) => None,
+        None => {
+            let folds = options.symmetry == Symmetry::Full && space.symmetries().is_some();
+            let ranking = (ask.is_exhaustive && !folds).then(|| space.ranking()).flatten();
+            let ranking = ranking.filter(|&ranking| covers_enough(space, ranking, options));
+            let engine = ranking.map(|_| plan()).transpose()?;
+            engine.filter(|engine| engine.fits() || !is_too_brief(engine, options))
+        }
+    };
+    engine.map(|engine| engine.open(ask.name, options)).transpose()
+}
+
+/// Whether the search is expected to reach enough of the ranks, in few enough layers.
+fn covers_enough<K: Key>(
+    space: &dyn Space<Key = K>,
+    ranking: &dyn Ranking<K>,
+    options: &Options,
+) -> bool {
+    let widths = probe(space);
+    let (depth, last) = (widths.len() - 1, widths[widths.len() - 1]);
+    let growth = last / widths[depth.saturating_sub(1)];
+    let within_depth = match options.max_depth {
+        None if last > 0.0 => f64::INFINITY,
+        most => {
+            let beyond = successors(Some(last * growth), |width| Some(width * growth));
+            let layers = most.unwrap_or(depth).min(1 << 16) + 1;
+            widths.iter().copied().chain(beyond).take(layers).sum()
+        }
+    };
+    let ranks = ranking.rank_count();
+    let expected = within_depth.min(ranking.reachable().unwrap_or(ranks) as f64);
+    depth <= PROBE_LAYERS && expected * RANKS_PER_STATE >= ranks as f64
+}
+
+/// The widths of the first layers. The last is zero if they are the whole graph.
+fn probe<K: Key>(space: &dyn Space<Key = K>) -> Vec<f64> {
+    let (mut seen, mut layer) = (HashSet::<K>::from([space.start()]), vec![space.start()]);
+    let (mut widths, mut onward) = (vec![1.0], Vec::new());
+    while !layer.is_empty() && seen.len() < PROBE_STATES {
+        layer.drain(..).for_each(|state| space.successors(state, &mut onward));
+        layer.extend(onward.drain(..).filter(|&state| seen.insert(state)));
+        widths.push(layer.len() as f64);
+    }
+    widths
+}
+
+/// Whether a search whose planes do not fit in memory is limited so that tables get further.
+fn is_too_brief<K: Key>(engine: &BitmapEngine<K>, options: &Options) -> bool {
+    if options.work_dir.is_none() {
+        return options.time_limit.is_some() || options.max_depth.is_some();
+    }
+    options.time_limit.is_some_and(|limit| {
+        let states = limit.as_secs_f64() * TABLE_RATE * engine.threads() as f64;
+        states * RANKS_PER_STATE < engine.expected_states() as f64
+    })
+}

@@ -1,0 +1,80 @@
+//! Decides whether the planes stay in memory, and how much of them is in hand if not.
+
+use super::grid::Grid;
+use crate::engine::{Error, Options};
+
+/// A worker's stack and batch.
+const WORKER_OVERHEAD: u64 = 640 << 10;
+/// The shards that a worker may hold as it reads, compares and codes them.
+const WORKER_SHARDS: u64 = 6;
+/// For each shard, its entries in the indexes of a few planes, and in the lists of a layer.
+const SHARD_OVERHEAD: u64 = 128;
+/// The least memory for tables and tapes beside the planes.
+const LEAST_SPARE: u64 = 1 << 20;
+/// Each of two slabs may be rounded up to a huge page.
+const ROUNDING: u64 = 4 << 20;
+/// More than any machine has. It stands for no limit, and keeps every size within reason.
+const MOST_MEMORY: u64 = 1 << 46;
+
+/// The use of [`Options::memory`].
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    pub housing: Housing,
+    /// The memory with which the planes would be resident.
+    pub needed: u64,
+    /// What is left for snapshots, tables and tapes.
+    pub spare: u64,
+    /// The least memory that would do with the planes in the store, if there is less.
+    lacking: Option<u64>,
+}
+
+/// Where the planes are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Housing {
+    Resident,
+    /// In the store. A layer is made for a *segment* of so many shards at a time, from a *window* of
+    /// so many shards of the other plane at a time.
+    Stored {
+        segment: usize,
+        window: usize,
+    },
+    /// They do not fit, and there is no store.
+    Nowhere,
+}
+
+impl Plan {
+    /// `bound_bytes` is the size of the bound that the engine keeps for each shard.
+    pub fn new(grids: &[Grid; 2], bound_bytes: usize, threads: usize, options: &Options) -> Self {
+        let (shards, shard_bytes) = (grids.map(|grid| grid.shards()), grids[0].shard_bytes());
+        let all_shards = (shards[0] + shards[1]) as u64;
+        let workers = threads as u64 * (WORKER_OVERHEAD + WORKER_SHARDS * shard_bytes);
+        // Three sets of blocks are in use at once.
+        let flags = grids[1].blocks().end as u64 / 8 * 3;
+        let overhead = workers
+            + all_shards * (SHARD_OVERHEAD + bound_bytes as u64)
+            + flags
+            + LEAST_SPARE
+            + ROUNDING;
+        let planes = all_shards.saturating_mul(shard_bytes);
+        let (needed, least) = (planes.saturating_add(overhead), overhead + 2 * shard_bytes);
+
+        let memory = options.memory.unwrap_or(u64::MAX).min(MOST_MEMORY);
+        let room = options.tuning.pool_bytes.unwrap_or(memory.saturating_sub(overhead));
+        let spare = LEAST_SPARE + room.saturating_sub(planes);
+        // Every segment may need every window, so it is the segments that should be few.
+        let slots = (room / shard_bytes).max(2) as usize;
+        let segment = (slots * 3 / 4).min(shards[0].max(shards[1]));
+        let housing = match options.work_dir {
+            _ if planes <= room => Housing::Resident,
+            Some(_) => Housing::Stored { segment, window: slots - segment },
+            None => Housing::Nowhere,
+        };
+        let is_lacking = matches!(housing, Housing::Stored { .. }) && memory < least;
+        Self { housing, needed, spare, lacking: is_lacking.then_some(least) }
+    }
+
+    /// Fails if the memory is too little even with the planes in the store.
+    pub fn check(&self) -> Result<(), Error> {
+        self.lacking.map_or(Ok(()), |least| Err(Error::TooLittleMemory { least }))
+    }
+}

@@ -1,0 +1,152 @@
+//! Makes a layer by [`WordMoves`]: each block pulls whole words from the blocks linked to it.
+//!
+//! A worker owns the shard that it writes, so nothing is atomic but a flag for each block.
+
+use super::bits::{Flags, count_ones};
+use super::plane::{Balls, Plane};
+use super::slab::{ShardMut, Slab};
+use super::survey::Inquiry;
+use super::{BitmapEngine, Worker};
+use crate::engine::Step;
+use crate::engine::crew::Staffing;
+use crate::space::{Key, Link, WordMoves};
+
+/// A frontier in less than one block of this many has its neighbours listed first. It is otherwise
+/// quicker for every block to look at its own.
+const SPARSE: usize = 4;
+
+/// The making of one layer.
+pub(super) struct Sweep<'a, K> {
+    pub engine: &'a BitmapEngine<'a, K>,
+    pub moves: &'a dyn WordMoves<K>,
+    pub inquiry: Inquiry,
+    pub staffing: Staffing,
+    /// The blocks that hold the frontier.
+    pub front: &'a Flags,
+    /// Those that gain a state.
+    pub gained: &'a Flags,
+}
+
+impl<K: Key> Sweep<'_, K> {
+    /// Makes the inner ball of `balls` the next one.
+    pub fn run(&self, Balls { inner, outer, .. }: &mut Balls) -> Step {
+        let (engine, colour) = (self.engine, inner.colour);
+        let near = self.near_front(outer)?;
+        let near = near.as_ref();
+        let grid = &engine.grids[colour];
+        let wanted = |shard| near.is_none_or(|near| near.has_any(grid.blocks_of(shard)));
+        let base = if engine.is_coloured { inner.frozen.clone() } else { outer.frozen.clone() };
+        engine.rewrite(inner, base, &wanted, &mut |segment| {
+            let numbers: Vec<_> = segment.shards().iter().copied().filter(|&s| wanted(s)).collect();
+            let sources = || self.source_shards((colour, &numbers), outer);
+            engine.for_each_window(outer, sources, |window| {
+                let shards = segment.shards_mut().filter(|shard| wanted(shard.number)).collect();
+                engine.crew.for_each_item(self.staffing, shards, &|worker, shard| {
+                    engine.check_limits_midway()?;
+                    self.pull(worker, (colour, shard), window, near)
+                })
+            })
+        })
+    }
+
+    /// The blocks that hold the frontier or are linked to it, if they are few.
+    fn near_front(&self, outer: &Plane) -> Step<Option<Flags>> {
+        let grid = &self.engine.grids[outer.colour];
+        if self.front.count() * SPARSE >= grid.blocks().len() {
+            return Ok(None);
+        }
+        let near = self.engine.no_blocks();
+        self.engine.crew.for_each(self.staffing, grid.shards(), &|worker, shard| {
+            for block in self.front.among(grid.blocks_of(shard)) {
+                near.add(block);
+                // Moves can be undone, so those out of a block lead to where those into it start.
+                self.links(block, &mut worker.links).iter().for_each(|link| near.add(link.from));
+            }
+            Ok(())
+        })?;
+        Ok(Some(near))
+    }
+
+    /// The shards of `outer` from which the frontier can reach some `shards`.
+    fn source_shards(
+        &self,
+        (colour, shards): (usize, &[usize]),
+        outer: &Plane,
+    ) -> Step<Vec<usize>> {
+        let (into, from) = (&self.engine.grids[colour], &self.engine.grids[outer.colour]);
+        let needed = Flags::new(from.shards());
+        self.engine.crew.for_each(self.staffing, shards.len(), &|worker, index| {
+            for block in into.blocks_of(shards[index]) {
+                let sources = self.links(block, &mut worker.links).iter().map(|link| link.from);
+                for source in sources.filter(|&source| self.front.has(source)) {
+                    needed.add(from.locate_block(source).0);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(needed.among(0..from.shards()).collect())
+    }
+
+    #[inline]
+    fn links<'l>(&self, block: usize, links: &'l mut Vec<Link>) -> &'l [Link] {
+        links.clear();
+        self.moves.links(block, links);
+        links
+    }
+
+    /// Adds to `shard` what one move reaches from the part of the frontier that `window` has.
+    fn pull(
+        &self,
+        Worker { survey, links, buffer: before, .. }: &mut Worker<K>,
+        (colour, shard): (usize, ShardMut),
+        window: &Slab,
+        near: Option<&Flags>,
+    ) -> Step {
+        let (engine, grid) = (self.engine, &self.engine.grids[colour]);
+        let is_wanted = engine.wants_shard((self.inquiry, survey), colour, shard.number);
+        let mut sources = Vec::new();
+        let contents = shard.words.chunks_exact_mut(grid.block_words).zip(shard.counts);
+        for (block, (words, count)) in grid.blocks_of(shard.number).zip(contents) {
+            if near.is_some_and(|near| !near.has(block)) {
+                continue;
+            }
+            // 1. Catch up with the outer ball, if it has this block too.
+            let outer = (!engine.is_coloured).then(|| window.block(block)).flatten();
+            if let Some((outer, outer_count)) = outer.filter(|&(_, more)| more > *count) {
+                words.copy_from_slice(outer);
+                *count = outer_count;
+            }
+
+            // 2. Find the blocks that can add to it.
+            if *count == self.moves.block_states(block) {
+                continue;
+            }
+            sources.clear();
+            for &link in self.links(block, links).iter().filter(|link| self.front.has(link.from)) {
+                sources.extend(window.block(link.from).map(|(words, _)| (link, words)));
+            }
+            if sources.is_empty() {
+                continue;
+            }
+
+            // 3. Pull, and see what is new.
+            let first_rank = grid.first_rank(block);
+            let is_wanted = is_wanted && engine.wants_from((self.inquiry, survey), first_rank);
+            if is_wanted {
+                before.clear();
+                before.extend_from_slice(words);
+            }
+            self.moves.pull(block, &sources, words);
+            let old = std::mem::replace(count, count_ones(engine.cpu, words));
+            if *count > old {
+                survey.states += u64::from(*count - old);
+                self.gained.add(block);
+                if is_wanted {
+                    let new = words.iter().zip(&*before).map(|(after, before)| after & !before);
+                    engine.examine((self.inquiry, survey), first_rank, new)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
