@@ -18,7 +18,9 @@
 mod board;
 mod notation;
 mod packing;
+mod ranking;
 mod space;
+mod symmetry;
 mod tray;
 
 pub(crate) use board::*;
@@ -28,11 +30,11 @@ use super::{AnySpace, Metric};
 use crate::cpu::Cpu;
 
 /// The graph of `board` under `metric`.
-pub(crate) fn space(board: &Board, metric: Metric, _cpu: Cpu) -> AnySpace {
+pub(crate) fn space(board: &Board, metric: Metric, cpu: Cpu) -> AnySpace {
     match board.start.len() {
-        ..=16 => AnySpace::Bits64(Box::new(Tiles::<_, 4>::new(board, metric))),
-        17..=25 => AnySpace::Bits128(Box::new(Tiles::<_, 5>::new(board, metric))),
-        26..=42 => AnySpace::Bits256(Box::new(Tiles::<_, 6>::new(board, metric))),
-        _ => AnySpace::Bits1152(Box::new(Tiles::<_, 8>::new(board, metric))),
+        ..=16 => AnySpace::Bits64(Box::new(Tiles::<_, 4>::new(board, metric, cpu))),
+        17..=25 => AnySpace::Bits128(Box::new(Tiles::<_, 5>::new(board, metric, cpu))),
+        26..=42 => AnySpace::Bits256(Box::new(Tiles::<_, 6>::new(board, metric, cpu))),
+        _ => AnySpace::Bits1152(Box::new(Tiles::<_, 8>::new(board, metric, cpu))),
     }
 }

@@ -4,9 +4,12 @@ use std::cmp::Ordering;
 
 use super::board::{BLANK, Board, MAX_CELLS};
 use super::packing::Packing;
+use super::ranking;
+use super::symmetry::Symmetry;
 use super::tray::Hop;
+use crate::cpu::Cpu;
 use crate::puzzles::{FamilySpace, Metric, Rules};
-use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Space};
+use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Ranking, Space, Symmetries};
 
 /// The graph of a board whose cells fit `K`, at `BITS` bits each.
 pub(super) struct Tiles<K, const BITS: u32> {
@@ -20,18 +23,18 @@ pub(super) struct Tiles<K, const BITS: u32> {
     degrees: Vec<usize>,
     max_degree: usize,
     /// The number of each cell along the snake.
-    places: Vec<u8>,
+    places: Vec<usize>,
     /// The blank and the tiles, in the order in which states are compared by them.
     precedence: Vec<u8>,
+    symmetries: Vec<Symmetry<K, BITS>>,
+    ranking: Option<Box<dyn Ranking<K> + Send>>,
 }
 
 impl<K: Key, const BITS: u32> Tiles<K, BITS> {
-    pub fn new(board: &Board, metric: Metric) -> Self {
+    pub fn new(board: &Board, metric: Metric, cpu: Cpu) -> Self {
         let tray = board.tray();
         let hops = Vec::from_iter((0..tray.cells()).map(|cell| tray.hops(cell, metric)));
         let max_degree = hops.iter().map(Vec::len).max().unwrap_or(0);
-        let mut places = vec![0; tray.cells()];
-        tray.snake().zip(0..).for_each(|(cell, place)| places[cell] = place);
         Self {
             board: board.clone(),
             metric,
@@ -45,7 +48,9 @@ impl<K: Key, const BITS: u32> Tiles<K, BITS> {
                 .collect(),
             degrees: hops.iter().map(Vec::len).collect(),
             max_degree,
-            places,
+            places: tray.places(),
+            symmetries: Symmetry::detect(board),
+            ranking: ranking::new::<K, BITS>(board, metric, cpu),
             precedence: [vec![BLANK], board.train(&board.start)].concat(),
         }
     }
@@ -74,7 +79,7 @@ impl<K: Key, const BITS: u32> Tiles<K, BITS> {
     fn places_of_tiles(&self, state: K) -> [u8; MAX_CELLS] {
         let mut places = [0; MAX_CELLS];
         for (tile, &place) in self.packing.unpack(state).zip(&self.places) {
-            places[usize::from(tile)] = place;
+            places[usize::from(tile)] = place as u8;
         }
         places
     }
@@ -139,8 +144,51 @@ impl<K: Key, const BITS: u32> Space for Tiles<K, BITS> {
         Some(format!("tiles 1, by {}, {width} columns, from {start:?} to {goal:?}", self.metric))
     }
 
+    fn symmetries(&self) -> Option<&dyn Symmetries<Key = K>> {
+        Some(self)
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking<K>> {
+        Some(self.ranking.as_deref()?)
+    }
+
     fn notation(&self) -> Option<&dyn Notation<K>> {
         Some(self)
+    }
+}
+
+impl<K: Key, const BITS: u32> Symmetries for Tiles<K, BITS> {
+    fn symmetry_count(&self) -> usize {
+        self.symmetries.len()
+    }
+
+    fn image(&self, symmetry: usize, state: K) -> K {
+        self.symmetries[symmetry].image(state)
+    }
+
+    fn keeps_goal(&self, symmetry: usize) -> bool {
+        self.image(symmetry, self.goal) == self.goal
+    }
+
+    fn find_lesser_images(&self, symmetry: usize, states: &[K], found: &mut Vec<(usize, K)>) {
+        // Whether an image is the lesser is a coin toss, so it is kept or dropped without a branch.
+        let (symmetry, mut end) = (&self.symmetries[symmetry], found.len());
+        found.resize(end + states.len(), (0, K::ZERO));
+        for (index, &state) in states.iter().enumerate() {
+            let image = symmetry.image(state);
+            found[end] = (index, image);
+            end += usize::from(image <= state);
+        }
+        found.truncate(end);
+    }
+
+    fn find_goal_images(&self, symmetry: usize, states: &[K], found: &mut Vec<K>) {
+        // The state that a symmetry solves comes just before the goal on the goal's own cycle.
+        let mut source = self.goal;
+        while self.image(symmetry, source) != self.goal {
+            source = self.image(symmetry, source);
+        }
+        found.extend(states.iter().filter(|&&state| state == source));
     }
 }
 

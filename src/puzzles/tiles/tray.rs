@@ -54,6 +54,27 @@ impl Tray {
         })
     }
 
+    /// The number along the snake of each cell.
+    pub fn places(self) -> Vec<usize> {
+        let mut places = vec![0; self.cells()];
+        self.snake().enumerate().for_each(|(place, cell)| places[cell] = place);
+        places
+    }
+
+    /// The image of each cell, under each turn or mirror of the rectangle but the identity.
+    pub fn symmetries(self) -> impl Iterator<Item = Vec<usize>> {
+        let Self { width, height } = self;
+        (1..if width == height { 8 } else { 4 }).map(move |flips| {
+            let image = |cell| {
+                let (row, column) = (cell / width, cell % width);
+                let row = if flips & 1 == 0 { row } else { height - 1 - row };
+                let column = if flips & 2 == 0 { column } else { width - 1 - column };
+                if flips & 4 == 0 { row * width + column } else { column * width + row }
+            };
+            (0..self.cells()).map(image).collect()
+        })
+    }
+
     /// The moves of a blank on `cell`, in the order of moves.
     pub fn hops(self, cell: usize, metric: Metric) -> Vec<Hop> {
         let reach = if metric == Metric::Step { 1 } else { self.cells() };

@@ -1,0 +1,238 @@
+//! The ranks of a board that is not a line, and its moves on whole blocks.
+
+use std::marker::PhantomData;
+use std::sync::OnceLock;
+
+use super::order::{self, Cells};
+use super::pattern::{MAX_CELLS, Pattern, Patterns};
+use super::shuffle::{Shuffle, Shuffles};
+use crate::cpu::{BitOps, Cpu, Kernel, Portable};
+use crate::puzzles::Metric;
+use crate::puzzles::tiles::board::{BLANK, Board};
+use crate::puzzles::tiles::packing::Packing;
+use crate::puzzles::tiles::tray::Hop;
+use crate::space::{Key, Link, Ranking, WordMoves};
+
+/// Here cells are numbered along the snake, except in keys.
+pub(super) struct Blocks<K, const BITS: u32> {
+    /// The number in reading order of each cell.
+    snake: Vec<usize>,
+    /// The outer tiles, the word tiles and the bit tiles.
+    train: Vec<u8>,
+    /// The moves of a blank on each cell.
+    hops: Vec<Vec<Hop>>,
+    patterns: Patterns,
+    words: usize,
+    /// The bits of a word that have a state.
+    bits: usize,
+    shuffles: OnceLock<Shuffles>,
+    cpu: Cpu,
+    key: PhantomData<K>,
+}
+
+impl<K: Key, const BITS: u32> Blocks<K, BITS> {
+    pub fn new(board: &Board, metric: Metric, cpu: Cpu) -> Option<Self> {
+        let tray = board.tray();
+        if tray.cells() > MAX_CELLS {
+            return None;
+        }
+        let (snake, places) = (Vec::from_iter(tray.snake()), tray.places());
+        let along_snake = |hop: Hop| Hop { from: places[hop.from], to: places[hop.to], ..hop };
+        let hops = |&cell| tray.hops(cell, metric).into_iter().map(along_snake).collect();
+        let patterns = Patterns::new(tray.cells(), metric == Metric::Step);
+        Some(Self {
+            hops: snake.iter().map(hops).collect(),
+            snake,
+            train: board.train(&board.start),
+            words: order::count(patterns.word_tiles, patterns.word_tiles),
+            bits: order::count(patterns.bit_tiles, patterns.bit_tiles) / 2,
+            patterns,
+            shuffles: OnceLock::new(),
+            cpu,
+            key: PhantomData,
+        })
+    }
+
+    fn shuffles(&self) -> &Shuffles {
+        self.shuffles.get_or_init(Shuffles::new)
+    }
+
+    /// Parts the cells of all tiles into those of the outer, the word and the bit tiles.
+    #[inline(always)]
+    fn groups<'a>(&self, tiles: &'a mut [Cells]) -> [&'a mut [Cells]; 3] {
+        let (outer, inner) = tiles.split_at_mut(self.patterns.outer_tiles);
+        let (word_tiles, bit_tiles) = inner.split_at_mut(self.patterns.word_tiles);
+        [outer, word_tiles, bit_tiles]
+    }
+}
+
+impl<K: Key, const BITS: u32> Ranking<K> for Blocks<K, BITS> {
+    fn rank_count(&self) -> u64 {
+        64 * (self.patterns.count() * self.words) as u64
+    }
+
+    fn rank(&self, state: K) -> u64 {
+        let mut places = [0; MAX_CELLS];
+        for (place, &cell) in self.snake.iter().enumerate() {
+            places[usize::from(Packing::<K, BITS>::tile(state, cell))] = place;
+        }
+        let mut tiles = [0; MAX_CELLS];
+        for (cell, &tile) in tiles.iter_mut().zip(&self.train) {
+            *cell = 1 << places[usize::from(tile)];
+        }
+        let [outer, word_tiles, bit_tiles] = self.groups(&mut tiles[..self.train.len()]);
+        let pattern = Pattern {
+            blank: places[usize::from(BLANK)],
+            outer: std::array::from_fn(|index| outer.get(index).copied().unwrap_or(0)),
+            word_cells: word_tiles.iter().sum(),
+            bit_cells: bit_tiles.iter().sum(),
+        };
+        let block = self.patterns.block(Portable, &pattern);
+        let word = block * self.words + order::rank(word_tiles, pattern.word_cells);
+        (64 * word + order::rank(bit_tiles, pattern.bit_cells) / 2) as u64
+    }
+
+    fn unrank(&self, rank: u64) -> Option<K> {
+        let (word, bit) = (rank as usize / 64, rank as usize % 64);
+        (bit < self.bits && rank < self.rank_count()).then(|| {
+            let mut state = K::ZERO;
+            self.cpu.run(Unrank { blocks: self, word, bit, state: &mut state });
+            state
+        })
+    }
+
+    fn reachable(&self) -> Option<u64> {
+        Some((self.patterns.count() * self.words * self.bits) as u64)
+    }
+
+    fn word_moves(&self) -> Option<&dyn WordMoves<K>> {
+        Some(self)
+    }
+}
+
+impl<K: Key, const BITS: u32> WordMoves<K> for Blocks<K, BITS> {
+    fn block_words(&self) -> usize {
+        self.words
+    }
+
+    fn block_states(&self, _block: usize) -> u32 {
+        (self.words * self.bits) as u32
+    }
+
+    fn first_colour_blocks(&self) -> Option<usize> {
+        self.patterns.first_colour()
+    }
+
+    fn links(&self, block: usize, links: &mut Vec<Link>) {
+        let Self { patterns, hops, .. } = self;
+        self.cpu.run(Links { patterns, hops, shuffles: self.shuffles(), block, links });
+    }
+
+    fn pull(&self, _block: usize, sources: &[(Link, &[u64])], into: &mut [u64]) {
+        self.cpu.run(Pull { shuffles: self.shuffles(), sources, into });
+    }
+
+    /// Within a block, ranks ascend in the order of states.
+    fn lower_bound(&self, rank: u64) -> Option<K> {
+        self.unrank(rank.min(rank / 64 * 64 + self.bits as u64 - 1))
+    }
+
+    fn count_degrees(
+        &self,
+        block: usize,
+        states: &[u64],
+        count: &mut dyn FnMut(usize, u64),
+    ) -> bool {
+        let (blank, _) = self.patterns.blank_and_layout(block);
+        let mut total = 0;
+        self.cpu.run(CountBits { words: states, total: &mut total });
+        count(self.hops[blank].len(), total);
+        true
+    }
+}
+
+struct Unrank<'a, K, const BITS: u32> {
+    blocks: &'a Blocks<K, BITS>,
+    word: usize,
+    bit: usize,
+    state: &'a mut K,
+}
+
+impl<K: Key, const BITS: u32> Kernel for Unrank<'_, K, BITS> {
+    #[inline(always)]
+    fn run(self, ops: impl BitOps) {
+        let Self { blocks, word, bit, state } = self;
+        let pattern = blocks.patterns.pattern(ops, word / blocks.words);
+        let tiles = &mut [0; MAX_CELLS][..blocks.train.len()];
+        let [outer, word_tiles, bit_tiles] = blocks.groups(tiles);
+        outer.copy_from_slice(&pattern.outer[..outer.len()]);
+        order::unrank(ops, word % blocks.words, word_tiles, pattern.word_cells);
+        order::unrank(ops, 2 * bit, bit_tiles, pattern.bit_cells);
+        if order::is_odd(tiles) {
+            tiles.swap(tiles.len() - 2, tiles.len() - 1);
+        }
+        for (cell, &tile) in tiles.iter().zip(&blocks.train) {
+            let cell = blocks.snake[cell.trailing_zeros() as usize];
+            *state = *state | Packing::<K, BITS>::field(cell, tile);
+        }
+    }
+}
+
+/// Every move can be undone, so the links into a block are the moves out of it. The label of each
+/// holds the shuffle of the words, and above it that of the bits.
+struct Links<'a> {
+    patterns: &'a Patterns,
+    hops: &'a [Vec<Hop>],
+    shuffles: &'a Shuffles,
+    block: usize,
+    links: &'a mut Vec<Link>,
+}
+
+impl Kernel for Links<'_> {
+    #[inline(always)]
+    fn run(self, ops: impl BitOps) {
+        let Self { patterns, hops, shuffles, block, links } = self;
+        let unmoved = (patterns.pattern(ops, block), Shuffle::NONE, Shuffle::NONE);
+        let (mut pattern, mut words, mut bits) = unmoved;
+        for hop in &hops[pattern.blank] {
+            if hop.length == 1 {
+                (pattern, words, bits) = unmoved;
+            }
+            words = shuffles.then(words, pattern.word_cells, 1 << hop.to, 1 << hop.from);
+            bits = shuffles.then(bits, pattern.bit_cells, 1 << hop.to, 1 << hop.from);
+            pattern.step(hop.to);
+            let label = u64::from(words.0) | u64::from(bits.0) << u16::BITS;
+            links.push(Link::new(patterns.block(ops, &pattern), label));
+        }
+    }
+}
+
+struct Pull<'a> {
+    shuffles: &'a Shuffles,
+    sources: &'a [(Link, &'a [u64])],
+    into: &'a mut [u64],
+}
+
+impl Kernel for Pull<'_> {
+    #[inline(always)]
+    fn run(self, _ops: impl BitOps) {
+        for &(Link { label, .. }, source) in self.sources {
+            let (words, bits) = (Shuffle(label as u16), Shuffle((label >> u16::BITS) as u16));
+            self.shuffles.pull(words, bits, source, self.into);
+        }
+    }
+}
+
+struct CountBits<'a> {
+    words: &'a [u64],
+    total: &'a mut u64,
+}
+
+impl Kernel for CountBits<'_> {
+    #[inline(always)]
+    fn run(self, _ops: impl BitOps) {
+        for word in self.words {
+            *self.total += u64::from(word.count_ones());
+        }
+    }
+}
