@@ -2,7 +2,8 @@
 """Checks the known figures of data/answers against the release binary's --json.
 
 By default it takes the puzzles that are too large for `cargo test`, up to 600 million states.
-Flags that it does not know go to every search, as in --threads=2 or --memory=1GiB.
+Flags that it does not know go to every search, as in --threads=2 or --memory=1GiB. A search
+that a limit stops, as with --time-limit=60, is checked as deep as it got.
 """
 
 import argparse
@@ -16,11 +17,13 @@ from project import build, known_answers
 
 # Each command, with the figures that it answers.
 QUESTIONS = {
-    ("enumerate",): ("states", "radius", "arcs", "goal_states", "classes"),
+    ("enumerate",): ("states", "layers", "radius", "arcs", "goal_states", "classes"),
     ("solve",): ("length",),
     ("solve", "--count"): ("solutions",),
     ("hardest",): ("distance", "count", "dead"),
 }
+# The exit code of a search that a limit stopped.
+STOPPED = 3
 
 
 def disagreements(binary: Path, row: dict[str, str], flags: list[str]) -> list[str]:
@@ -32,14 +35,20 @@ def disagreements(binary: Path, row: dict[str, str], flags: list[str]) -> list[s
         known = {figure: row[figure] for figure in figures if figure in row}
         if not known:
             continue
-        command = [str(binary), *question, "-", "--metric", row["metric"], "--json", "--quiet"]
+        command = [str(binary), *question, "-", "--json", "--quiet"]
+        command += ["--metric", row["metric"]] if "metric" in row else []
         run = subprocess.run(
             command + flags, input=puzzle, stdout=subprocess.PIPE, text=True, check=False
         )
-        if run.returncode != 0:
+        if run.returncode != 0 and (run.returncode != STOPPED or "layers" not in known):
             faults.append(f"{question[0]} exited with {run.returncode}")
             continue
         found = json.loads(run.stdout)
+        if run.returncode == STOPPED:
+            depth = len(found["layers"]) - 1
+            print(f"{row['puzzle']} was stopped at depth {depth}")
+            known = {"layers": ",".join(known["layers"].split(",")[: depth + 1])}
+        found["layers"] = ",".join(map(str, found.get("layers", [])))
         faults += [
             f"{figure} is {found[figure]}, not {value}"
             for figure, value in known.items()
@@ -59,7 +68,8 @@ def main() -> int:
     def is_wanted(row: dict[str, str]) -> bool:
         if arguments.puzzles:
             return row["puzzle"] in arguments.puzzles
-        return bool(arguments.min_states <= int(row["states"]) <= arguments.max_states)
+        size = int(row.get("states") or row["classes"])
+        return bool(arguments.min_states <= size <= arguments.max_states)
 
     rows = [row for row in known_answers() if is_wanted(row)]
     if unknown := set(arguments.puzzles) - {row["puzzle"] for row in rows}:
@@ -75,7 +85,8 @@ def main() -> int:
         failures += bool(faults)
         seconds = time.perf_counter() - began
         verdict = "; ".join(faults) or "ok"
-        print(f"{row['puzzle']} by {row['metric']}: {verdict} ({seconds:.1f} s)", flush=True)
+        name = f"{row['puzzle']} by {row['metric']}" if "metric" in row else row["puzzle"]
+        print(f"{name}: {verdict} ({seconds:.1f} s)", flush=True)
     print(f"{len(rows) - failures} of {len(rows)} rows agree")
     return 1 if failures else 0
 

@@ -6,6 +6,8 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+# It follows the puzzle of a row that counts classes of symmetric states.
+CLASSES = " (classes)"
 
 
 def build(*target: str) -> Path:
@@ -26,5 +28,9 @@ def known_answers() -> list[dict[str, str]]:
     for table in sorted((ROOT / "data" / "answers").glob("*.tsv")):
         lines = (line for line in table.read_text().splitlines() if not line.startswith("#"))
         for row in csv.DictReader(lines, delimiter="\t"):
-            rows.append({column: cell for column, cell in row.items() if cell != "-"})
+            known = {column: cell for column, cell in row.items() if cell not in ("-", "")}
+            if known["puzzle"].endswith(CLASSES):
+                puzzle, classes = known["puzzle"].removesuffix(CLASSES), known["states"]
+                known = {"puzzle": puzzle, "classes": classes}
+            rows.append(known)
     return rows

@@ -37,7 +37,7 @@ impl Subject for Ranked {
 /// Memory that makes tables spill would hold these planes whole, so they get a few shards.
 fn cramped(options: &Options) -> Options {
     let mut options = options.clone();
-    options.tuning.pool_bytes = options.tuning.pool_bytes.map(|bytes| bytes / 4);
+    options.tuning.pool_bytes = options.tuning.pool_bytes.map(|bytes| bytes / 12);
     options
 }
 
