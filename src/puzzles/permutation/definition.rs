@@ -11,6 +11,8 @@ pub(crate) const MAX_ORIENTATIONS: u16 = 256;
 pub(crate) const MAX_NAMES: usize = 1024;
 /// The most powers of all moves together.
 pub(crate) const MAX_POWERS: usize = 8192;
+/// The most that this comes to when multiplied by the slots, since each power is a table of them.
+const MAX_POWER_SLOTS: usize = 1 << 20;
 /// The width of the widest key.
 pub(crate) const MAX_KEY_BITS: u32 = 1152;
 
@@ -40,7 +42,7 @@ pub(crate) enum Role {
 }
 
 /// A piece in a slot, in any orientation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Placement {
     pub slot: usize,
     /// The [`Piece::number`].
@@ -64,7 +66,9 @@ pub(crate) enum Flaw {
     Names,
     #[error("`{name}` must take each piece of `{set}` once, and twist it within its orientations")]
     BadTransform { name: String, set: String },
-    #[error("with `{0}`, the moves have more than {MAX_POWERS} powers in all")]
+    #[error(
+        "with `{0}`, the moves have more than {MAX_POWERS} powers in all (fewer above 128 pieces)"
+    )]
     Powers(String),
     #[error("{found} pieces are listed, where the puzzle has {wanted}")]
     PieceCount { found: usize, wanted: usize },
@@ -188,7 +192,7 @@ impl Definition {
         if !self.illegal.iter().all(is_known) {
             return Err(Flaw::BadPlacement);
         }
-        let mut left = MAX_POWERS;
+        let mut left = MAX_POWERS.min(MAX_POWER_SLOTS / self.solved.len());
         for named in self.moves() {
             let order = named.transform.order(left + 1);
             left -= order.ok_or_else(|| Flaw::Powers(named.name.clone()))? - 1;

@@ -1,18 +1,46 @@
-//! Permutation puzzles.
-#![allow(dead_code)]
+//! Permutation puzzles: every move sends pieces from slot to slot, and may twist them.
+//!
+//! Pancakes, Top-Spin and the cubes are only [`Definition`]s. Keys, moves and ranks are all worked
+//! out from a definition, so one from a file is as fast.
+//!
+//! **Order of moves.** The definition's order. Under `half` a move's powers come in rising order
+//! (`R`, `R2`, `R'`), and under `quarter` a move comes before its inverse. Pancakes: the shortest
+//! prefix first. Top-Spin: `L`, `R`, `X`. Cubes: `U`, `R`, `F`, `D`, `L`, `B`.
+//!
+//! **Order of states.** An *orbit* is a group of slots between which pieces can travel, which is
+//! usually a whole set. Take the orbits by their first slots, and the pieces of each by number, one
+//! whose orientation is ignored before its like. States are ordered by the slot of each piece in
+//! turn, and then by the orientation of each. Identical pieces take their turns in slot order.
 
+mod bitmap;
+mod chain;
 mod definition;
 mod design;
+mod labels;
+mod layout;
+mod mover;
+mod notation;
 mod position;
+mod ranking;
+mod skeleton;
+mod space;
 mod transform;
 
 #[allow(unused_imports)]
 pub(crate) use {definition::*, design::*, position::*, transform::*};
 
+use self::layout::Layout;
+use self::space::Permutations;
 use super::{AnySpace, Metric};
 use crate::cpu::Cpu;
 
 /// The graph of `position`.
-pub(crate) fn space(_position: &Position, _metric: Metric, _cpu: Cpu) -> AnySpace {
-    unimplemented!()
+pub(crate) fn space(position: &Position, metric: Metric, cpu: Cpu) -> AnySpace {
+    let layout = Layout::new(position.definition(), position.start());
+    match layout.used_bits {
+        ..=64 => AnySpace::Bits64(Box::new(Permutations::new(position, layout, metric, cpu))),
+        65..=128 => AnySpace::Bits128(Box::new(Permutations::new(position, layout, metric, cpu))),
+        129..=256 => AnySpace::Bits256(Box::new(Permutations::new(position, layout, metric, cpu))),
+        _ => AnySpace::Bits1152(Box::new(Permutations::new(position, layout, metric, cpu))),
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::definition::{Definition, Flaw};
+use super::definition::{Definition, Flaw, MAX_KEY_BITS};
 use super::design::Design;
+use super::layout::Layout;
 use super::transform::{Pattern, Piece};
 use crate::puzzles::Metric;
 use crate::space::{Cell, Paint, Picture};
@@ -41,7 +42,8 @@ impl Position {
     }
 
     fn if_narrow(self) -> Result<Self, Flaw> {
-        Ok(self)
+        let bits = Layout::new(&self.definition, &self.start).used_bits;
+        if bits > MAX_KEY_BITS { Err(Flaw::TooWide(bits)) } else { Ok(self) }
     }
 
     pub fn design(&self) -> Design {

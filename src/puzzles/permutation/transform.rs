@@ -51,17 +51,21 @@ impl Transform {
 
     /// This transform followed by `next`.
     pub fn then(&self, next: &Self) -> Self {
-        let compose = |last: &Arrival| {
-            let first = self.0[usize::from(last.from)];
-            Arrival { twist: (first.twist + last.twist) % last.modulus, ..first }
-        };
-        Self(next.0.iter().map(compose).collect())
+        Self(next.0.iter().map(|&arrival| self.follow(arrival)).collect())
+    }
+
+    /// The arrival that does this transform and then `last`.
+    #[inline(always)]
+    pub fn follow(&self, last: Arrival) -> Arrival {
+        let first = self.0[usize::from(last.from)];
+        let sum = first.twist + last.twist;
+        Arrival { twist: sum.min(sum.wrapping_sub(last.modulus)), ..first }
     }
 
     pub fn inverse(&self) -> Self {
         let mut inverse = self.clone();
         for (slot, &Arrival { from, twist, modulus }) in (0..).zip(&self.0) {
-            let twist = (modulus - twist) % modulus;
+            let twist = if twist == 0 { 0 } else { modulus - twist };
             inverse.0[usize::from(from)] = Arrival { from: slot, twist, modulus };
         }
         inverse

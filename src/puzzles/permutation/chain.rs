@@ -1,0 +1,207 @@
+//! A group as a chain of stabilisers, by the Schreier-Sims method in Knuth's form.
+//!
+//! An element is a [`Transform`], read as a map from each point to a point and a twist, so that
+//! `a.then(b)` maps by `b` first. Each level asks an element one [`Question`], and holds one
+//! element for each possible answer among those that give the identity's answer to every earlier
+//! question. Every element is then a product of one from each level, in exactly one way, and the
+//! choices are the digits of its index.
+
+use std::ops::Range;
+
+use super::transform::{Arrival, Transform};
+
+/// Points mapped before a chain is given up: about a tenth of a second.
+const MAX_WORK: u64 = 50_000_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    /// Where does this point go?
+    Place(usize),
+    /// How is it twisted? Asked only once every place is known.
+    Twist(usize),
+}
+
+pub(super) struct Chain {
+    /// Only those with a choice.
+    pub levels: Vec<Level>,
+    identity: Transform,
+}
+
+pub(super) struct Level {
+    pub question: Question,
+    /// The identity first.
+    choices: Vec<Transform>,
+    inverses: Vec<Transform>,
+    /// The choice that gives each answer.
+    digits: Vec<Option<u16>>,
+    generators: Vec<Transform>,
+}
+
+impl Question {
+    #[inline]
+    fn answer(self, arrival: impl Fn(usize) -> Arrival) -> usize {
+        match self {
+            Self::Place(point) => arrival(point).from.into(),
+            Self::Twist(point) => arrival(point).twist.into(),
+        }
+    }
+}
+
+impl Level {
+    fn new(question: Question) -> Self {
+        let (choices, inverses, generators) = Default::default();
+        Self { question, choices, inverses, digits: Vec::new(), generators }
+    }
+
+    pub fn radix(&self) -> u64 {
+        self.choices.len() as u64
+    }
+
+    #[inline]
+    fn digit(&self, element: &Transform) -> Option<usize> {
+        let answer = self.question.answer(|point| element.0[point]);
+        self.digits.get(answer)?.map(usize::from)
+    }
+
+    /// Takes this level's choice off `element`, and gives its digit.
+    #[inline]
+    fn strip(&self, element: &mut Transform) -> Option<usize> {
+        let digit = self.digit(element)?;
+        if digit != 0 {
+            let inverse = &self.inverses[digit];
+            element.0.iter_mut().for_each(|arrival| *arrival = inverse.follow(*arrival));
+        }
+        Some(digit)
+    }
+
+    fn push(&mut self, choice: Transform) {
+        let answer = self.question.answer(|point| choice.0[point]);
+        self.digits.resize(self.digits.len().max(answer + 1), None);
+        self.digits[answer] = Some(self.choices.len() as u16);
+        self.inverses.push(choice.inverse());
+        self.choices.push(choice);
+    }
+}
+
+impl Chain {
+    /// The group of `generators`, unless its order passes `most` or it is too much work. Places are
+    /// asked for in the order of `points`, which lists them all.
+    pub fn new(
+        identity: Transform,
+        points: impl Iterator<Item = usize>,
+        generators: impl IntoIterator<Item = Transform>,
+        most: f64,
+    ) -> Option<Self> {
+        let twisted = (0..identity.0.len()).filter(|&point| identity.0[point].modulus > 1);
+        let questions = points.map(Question::Place).chain(twisted.map(Question::Twist));
+        let mut levels = Vec::from_iter(questions.map(Level::new));
+        levels.iter_mut().for_each(|level| level.push(identity.clone()));
+        let mut builder = Builder { levels, room: most, work: 0 };
+        generators.into_iter().try_for_each(|generator| builder.add(0, generator))?;
+        builder.levels.retain(|level| level.radix() > 1);
+        Some(Self { levels: builder.levels, identity })
+    }
+
+    /// Makes each choice the least that could stand for it, and sorts them. In a full symmetric
+    /// group, indices then rise with the answers, and a move disturbs few later digits.
+    pub fn sort(&mut self) {
+        for index in (0..self.levels.len()).rev() {
+            let question = self.levels[index].question;
+            let choices = std::mem::take(&mut self.levels[index].choices).into_iter();
+            let mut choices = Vec::from_iter(choices.map(|choice| self.least(choice, index + 1)));
+            choices.sort_by_key(|choice| question.answer(|point| choice.0[point]));
+            // With points out of order, the identity may not be the least of its own kind.
+            choices.retain(|choice| self.levels[index].digit(choice) != Some(0));
+            self.levels[index] = Level::new(question);
+            let choices = std::iter::once(self.identity.clone()).chain(choices);
+            choices.for_each(|choice| self.levels[index].push(choice));
+        }
+    }
+
+    /// How many products `levels` have. The group's order must fit.
+    pub fn size(&self, levels: Range<usize>) -> u64 {
+        self.levels[levels].iter().map(Level::radix).product()
+    }
+
+    pub fn order(&self) -> u64 {
+        self.size(0..self.levels.len())
+    }
+
+    pub fn contains(&self, mut element: Transform) -> bool {
+        self.levels.iter().all(|level| level.strip(&mut element).is_some()) && element.is_identity()
+    }
+
+    /// The index of a member of the group. For anything else it is some index.
+    pub fn index(&self, mut element: Transform) -> u64 {
+        let mut digit = |level: &Level| level.strip(&mut element).unwrap_or(0) as u64;
+        self.levels.iter().fold(0, |index, level| index * level.radix() + digit(level))
+    }
+
+    pub fn element(&self, mut index: u64) -> Transform {
+        let mut element = self.identity.clone();
+        for level in self.levels.iter().rev() {
+            let digit = (index % level.radix()) as usize;
+            index /= level.radix();
+            if digit != 0 {
+                let choice = &level.choices[digit];
+                element.0.iter_mut().for_each(|arrival| *arrival = choice.follow(*arrival));
+            }
+        }
+        element
+    }
+
+    /// Of the products of `element` with the levels from `first` on, the one with the least answers.
+    pub fn least(&self, element: Transform, first: usize) -> Transform {
+        self.levels[first..].iter().fold(element, |element, level| {
+            let answer = |choice: &&Transform| {
+                level.question.answer(|point| element.follow(choice.0[point]))
+            };
+            element.then(level.choices.iter().min_by_key(answer).unwrap_or(&self.identity))
+        })
+    }
+}
+
+struct Builder {
+    levels: Vec<Level>,
+    /// The factor by which the order may still grow.
+    room: f64,
+    work: u64,
+}
+
+impl Builder {
+    /// Adds `generator` to the subgroup that begins at level `first`.
+    fn add(&mut self, first: usize, generator: Transform) -> Option<()> {
+        let mut rest = generator.clone();
+        let mut passes = 2;
+        let is_known = self.levels[first..].iter().all(|level| {
+            level.strip(&mut rest).inspect(|&digit| passes += u64::from(digit != 0)).is_some()
+        });
+        self.work += passes * generator.0.len() as u64 + self.levels.len() as u64;
+        if self.work > MAX_WORK {
+            return None;
+        }
+        if is_known {
+            return Some(());
+        }
+        let level = &mut self.levels[first];
+        let newest = level.generators.len();
+        let mut waiting = Vec::from_iter((0..level.choices.len()).map(|digit| (newest, digit)));
+        level.generators.push(generator);
+        while let Some((generator, digit)) = waiting.pop() {
+            let level = &mut self.levels[first];
+            let mut product = level.generators[generator].then(&level.choices[digit]);
+            if level.strip(&mut product).is_some() {
+                self.add(first + 1, product)?;
+                continue;
+            }
+            let digit = level.choices.len();
+            waiting.extend((0..=newest).map(|generator| (generator, digit)));
+            level.push(product);
+            self.room *= digit as f64 / (digit + 1) as f64;
+            if self.room < 1.0 {
+                return None;
+            }
+        }
+        Some(())
+    }
+}

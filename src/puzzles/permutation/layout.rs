@@ -1,0 +1,243 @@
+//! What can change in a pattern, and where that lies in a key.
+//!
+//! Each slot whose content can change is a *cell*, with a field that lies within one word:
+//!
+//! ```text
+//! | kind | flag | twist |
+//! ```
+//!
+//! The kind counts only the pieces of the slot's orbit. The flag says that the piece's orientation
+//! counts. It is there only if some of the orbit's do not, or if the kind takes no bits: twisting
+//! needs a bit to carry into.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use super::definition::Definition;
+use super::transform::{Arrival, Pattern, Piece, Transform};
+use crate::space::Key;
+
+pub(super) struct Layout {
+    pub orbits: Vec<Orbit>,
+    /// One for each cell, orbit by orbit.
+    pub fields: Vec<Field>,
+    pub used_bits: u32,
+    start: Pattern,
+}
+
+/// Cells between which pieces can travel.
+pub(super) struct Orbit {
+    pub cells: Range<usize>,
+    /// Its different pieces in order, each as it is with no twist.
+    pub kinds: Vec<Piece>,
+    /// How many there are of each.
+    pub counts: Vec<usize>,
+    /// How many twists a piece can have: one, if no orientation that counts can change.
+    pub modulus: u16,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Field {
+    pub slot: usize,
+    pub orbit: usize,
+    pub word: usize,
+    pub shift: u32,
+    pub twist_bits: u32,
+    pub has_flag: bool,
+    pub bits: u32,
+}
+
+/// What a field holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Cell {
+    /// An index into [`Orbit::kinds`].
+    pub kind: usize,
+    pub twist: u16,
+}
+
+impl Layout {
+    pub fn new(definition: &Definition, start: &[Piece]) -> Self {
+        let mut layout =
+            Self { orbits: Vec::new(), fields: Vec::new(), used_bits: 0, start: start.to_vec() };
+        let moves = Vec::from_iter(definition.moves().map(|named| &named.transform));
+        let mut is_taken = vec![false; start.len()];
+        for (first, Arrival { modulus, .. }) in (0..).zip(Transform::identity(&definition.sets).0) {
+            let slots = claim_orbit(first, &moves, &mut is_taken);
+            if !slots.is_empty() {
+                let twists = |turn: &&Transform| slots.iter().any(|&slot| turn.0[slot].twist != 0);
+                layout.add_orbit(&slots, modulus, moves.iter().any(twists));
+            }
+        }
+        layout
+    }
+
+    fn add_orbit(&mut self, slots: &[usize], modulus: u16, is_twisted: bool) {
+        let mut pieces = Vec::from_iter(slots.iter().map(|&slot| self.start[slot]));
+        pieces.sort_unstable();
+        let differ = |pair: &[Piece]| pair[0].kind() == pair[1].kind() && pair[0] != pair[1];
+        let varies = (is_twisted || pieces.windows(2).any(differ))
+            && pieces.iter().any(|piece| piece.orientation.is_some());
+        let runs = pieces.chunk_by(|first, second| first.kind() == second.kind());
+        let (kinds, counts) =
+            runs.map(|run| (if varies { untwisted(run[0]) } else { run[0] }, run.len())).unzip();
+        let cells = self.fields.len()..self.fields.len() + slots.len();
+        let orbit = Orbit { cells, kinds, counts, modulus: if varies { modulus } else { 1 } };
+
+        let (kind_bits, twist_bits) = (bits_for(orbit.kinds.len()), bits_for(orbit.modulus.into()));
+        let has_flag = varies && (kind_bits == 0 || !orbit.twists_alike());
+        let bits = kind_bits + u32::from(has_flag) + twist_bits;
+        if bits == 0 {
+            return;
+        }
+        for &slot in slots {
+            if self.used_bits % 64 + bits > 64 {
+                self.used_bits = self.used_bits.next_multiple_of(64);
+            }
+            let (word, shift) = (self.used_bits as usize / 64, self.used_bits % 64);
+            let orbit = self.orbits.len();
+            self.fields.push(Field { slot, orbit, word, shift, twist_bits, has_flag, bits });
+            self.used_bits += bits;
+        }
+        self.orbits.push(orbit);
+    }
+
+    /// The cells of `pattern`, unless it has moved a piece out of its orbit or changed what no
+    /// move changes.
+    pub fn cells_of(&self, pattern: &[Piece]) -> Option<Vec<Cell>> {
+        let mut cells = Vec::with_capacity(self.fields.len());
+        for orbit in &self.orbits {
+            let mut left = orbit.counts.clone();
+            for field in &self.fields[orbit.cells.clone()] {
+                let piece = pattern[field.slot];
+                let kind = orbit.kinds.iter().position(|kind| kind.kind() == piece.kind())?;
+                left[kind] = left[kind].checked_sub(1)?;
+                cells.push(Cell { kind, twist: piece.orientation.unwrap_or(0) % orbit.modulus });
+            }
+        }
+        (self.pattern_of(&cells) == pattern).then_some(cells)
+    }
+
+    pub fn pattern_of(&self, cells: &[Cell]) -> Pattern {
+        let mut pattern = self.start.clone();
+        for (field, cell) in self.fields.iter().zip(cells) {
+            let kind = self.orbits[field.orbit].kinds[cell.kind];
+            let orientation = kind.orientation.map(|untwisted| untwisted + cell.twist);
+            pattern[field.slot] = Piece { orientation, ..kind };
+        }
+        pattern
+    }
+
+    /// What `transform`, a product of moves, does to the cells.
+    pub fn effect(&self, transform: &Transform) -> Transform {
+        let mut cell_of = vec![0; self.start.len()];
+        (0..).zip(&self.fields).for_each(|(cell, field)| cell_of[field.slot] = cell);
+        let arrival = |field: &Field| {
+            let (Arrival { from, twist, .. }, modulus) =
+                (transform.0[field.slot], self.orbits[field.orbit].modulus);
+            Arrival { from: cell_of[usize::from(from)], twist: twist % modulus, modulus }
+        };
+        Transform(self.fields.iter().map(arrival).collect())
+    }
+
+    pub fn pack<K: Key>(&self, cells: &[Cell]) -> K {
+        let mut pairs = self.fields.iter().zip(cells).peekable();
+        K::from_words(|index| {
+            let mut word = 0;
+            while let Some((field, cell)) = pairs.next_if(|(field, _)| field.word == index) {
+                let flag = field.has_flag && self.orbits[field.orbit].is_twisted(cell.kind);
+                let value = (cell.kind as u64) << field.kind_shift()
+                    | u64::from(flag) << field.twist_bits
+                    | u64::from(cell.twist);
+                word |= value << field.shift;
+            }
+            word
+        })
+    }
+
+    pub fn unpack<K: Key>(&self, key: K) -> Vec<Cell> {
+        self.fields.iter().map(|field| field.read(key)).collect()
+    }
+
+    /// The family's order of states.
+    pub fn compare<K: Key>(&self, first: K, second: K) -> Ordering {
+        let mut by_twists = Ordering::Equal;
+        for orbit in &self.orbits {
+            // The least kind that differs in its slots, and in its twists, and how it first does.
+            let (mut moved, mut twisted) = ((usize::MAX, Ordering::Equal), (usize::MAX, by_twists));
+            for field in &self.fields[orbit.cells.clone()] {
+                let (one, other) = (field.read(first), field.read(second));
+                if one.kind != other.kind && one.kind.min(other.kind) < moved.0 {
+                    moved = (one.kind.min(other.kind), one.kind.cmp(&other.kind));
+                }
+                if one.twist != other.twist && one.kind < twisted.0 {
+                    twisted = (one.kind, one.twist.cmp(&other.twist));
+                }
+            }
+            if moved.1.is_ne() {
+                return moved.1;
+            }
+            by_twists = by_twists.then(twisted.1);
+        }
+        by_twists
+    }
+}
+
+impl Orbit {
+    pub fn is_twisted(&self, kind: usize) -> bool {
+        self.modulus > 1 && self.kinds[kind].orientation.is_some()
+    }
+
+    /// Whether all of its pieces can be twisted, or none.
+    pub fn twists_alike(&self) -> bool {
+        (0..self.kinds.len()).all(|kind| self.is_twisted(kind) == self.is_twisted(0))
+    }
+
+    pub fn is_distinct(&self) -> bool {
+        self.kinds.len() == self.cells.len()
+    }
+
+    /// Whether whatever a move does here can be seen.
+    pub fn shows_all(&self) -> bool {
+        self.is_distinct() && self.twists_alike()
+    }
+}
+
+impl Field {
+    #[inline]
+    fn read<K: Key>(&self, key: K) -> Cell {
+        let value = key.word(self.word) >> self.shift & ((1 << self.bits) - 1);
+        let twist = (value & ((1 << self.twist_bits) - 1)) as u16;
+        Cell { kind: (value >> self.kind_shift()) as usize, twist }
+    }
+
+    #[inline]
+    pub fn kind_shift(&self) -> u32 {
+        self.twist_bits + u32::from(self.has_flag)
+    }
+
+    /// Its bits `range`, as they lie in its word.
+    pub fn mask(&self, range: Range<u32>) -> u64 {
+        ((1 << range.end) - (1 << range.start)) << self.shift
+    }
+}
+
+/// The orbit of slot `first` in order, or nothing if it is taken already.
+fn claim_orbit(first: usize, moves: &[&Transform], is_taken: &mut [bool]) -> Vec<usize> {
+    let (mut slots, mut waiting) = (Vec::new(), vec![first]);
+    while let Some(slot) = waiting.pop() {
+        if !std::mem::replace(&mut is_taken[slot], true) {
+            slots.push(slot);
+            waiting.extend(moves.iter().map(|turn| usize::from(turn.0[slot].from)));
+        }
+    }
+    slots.sort_unstable();
+    slots
+}
+
+fn untwisted(piece: Piece) -> Piece {
+    Piece { orientation: piece.orientation.map(|_| 0), ..piece }
+}
+
+fn bits_for(values: usize) -> u32 {
+    values.next_power_of_two().ilog2()
+}

@@ -1,0 +1,137 @@
+//! Ranks: a state's [skeleton](super::skeleton), then the index of its [labelling](super::labels)
+//! in a [chain](super::chain). Where pieces are distinct, just the reachable states are numbered.
+
+use super::bitmap::{Bitmaps, Shape};
+use super::chain::{Chain, Question};
+use super::labels::{Labels, Part};
+use super::layout::{Cell, Orbit};
+use super::skeleton::Skeletons;
+use super::space::Permutations;
+use super::transform::Transform;
+use crate::space::{Key, Ranking, Space, WordMoves};
+
+/// No machine holds a bitmap of more states.
+const MAX_STATES: u64 = 1 << 56;
+
+pub(super) struct Numbering<K> {
+    skeletons: Skeletons,
+    labels: Labels,
+    pub chain: Chain,
+    order: u64,
+    /// The labelling of index zero, which is the least, and its inverse.
+    origin: [Transform; 2],
+    cells: usize,
+    pub bitmaps: Option<Bitmaps<K>>,
+}
+
+impl<K: Key> Numbering<K> {
+    pub fn new(space: &Permutations<K>) -> Option<Self> {
+        let Permutations { layout, mover, .. } = space;
+        let labels = Labels::new(layout, &mover.effects, &layout.unpack(space.start));
+        let skeletons = Skeletons::new(&layout.orbits, labels.parts())?;
+
+        // The pieces that can be out of place come first, so that a block is legal as a whole.
+        let is_pinned = |&point: &usize| {
+            let (orbit, kind) = labels.pieces[point];
+            let Orbit { cells, kinds, .. } = &layout.orbits[orbit];
+            space.position.definition().illegal.iter().any(|placement| {
+                placement.number == kinds[kind].number
+                    && layout.fields[cells.clone()].iter().any(|field| field.slot == placement.slot)
+            })
+        };
+        let pinned = Vec::from_iter((0..labels.pieces.len()).filter(is_pinned));
+        let most = MAX_STATES / skeletons.count;
+        let mut chain = labels.chain(&pinned, most as f64).filter(|_| most > 0)?;
+        chain.sort();
+        let pins = |question| matches!(question, Question::Place(point) if pinned.contains(&point));
+        let first_free = chain.levels.iter().take_while(|level| pins(level.question)).count();
+
+        let (origin, order) = (chain.least(labels.start.clone(), 0), chain.order());
+        let shape = Shape::new(&chain, first_free, skeletons.count * order);
+        let shape = shape.filter(|_| space.kind().is_undirected());
+        let bitmaps = shape.map(Bitmaps::new);
+        let (origin, cells) = ([origin.clone(), origin.inverse()], layout.fields.len());
+        Some(Self { skeletons, labels, chain, order, origin, cells, bitmaps })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.skeletons.count * self.order
+    }
+
+    /// A rank with no gaps. [`Shape`] spreads these over blocks.
+    pub fn index(&self, cells: &[Cell]) -> u64 {
+        let relabelling = self.origin[1].then(&self.labels.read(cells));
+        self.skeletons.rank(cells) * self.order + self.chain.index(relabelling)
+    }
+
+    pub fn cells(&self, index: u64) -> Vec<Cell> {
+        self.assemble(index, self.labelling(index))
+    }
+
+    /// No later in the order of states than any whose index differs from `index` only in the levels
+    /// from `first` on.
+    pub fn least_cells(&self, index: u64, first: usize) -> Vec<Cell> {
+        let mut cells = self.assemble(index, self.chain.least(self.labelling(index), first));
+        if self.labels.parts().iter().any(Part::carries) {
+            cells.iter_mut().for_each(|cell| cell.twist = 0);
+        }
+        cells
+    }
+
+    fn labelling(&self, index: u64) -> Transform {
+        self.origin[0].then(&self.chain.element(index % self.order))
+    }
+
+    fn assemble(&self, index: u64, labelling: Transform) -> Vec<Cell> {
+        let mut cells = vec![Cell::default(); self.cells];
+        self.skeletons.unrank(index / self.order, &mut cells);
+        self.labels.write(labelling, &mut cells);
+        cells
+    }
+}
+
+impl<K: Key> Permutations<K> {
+    pub fn numbered(&self) -> &Numbering<K> {
+        self.numbering().expect("a ranking is offered only with a numbering")
+    }
+}
+
+impl<K: Key> Ranking<K> for Permutations<K> {
+    fn rank_count(&self) -> u64 {
+        let numbering = self.numbered();
+        let count = numbering.count();
+        numbering.bitmaps.as_ref().map_or(count, |bitmaps| bitmaps.shape.rank(count))
+    }
+
+    fn rank(&self, state: K) -> u64 {
+        let numbering = self.numbered();
+        let index = numbering.index(&self.layout.unpack(state));
+        numbering.bitmaps.as_ref().map_or(index, |bitmaps| bitmaps.shape.rank(index))
+    }
+
+    fn unrank(&self, rank: u64) -> Option<K> {
+        let numbering = self.numbered();
+        let index =
+            numbering.bitmaps.as_ref().map_or(Some(rank), |bitmaps| bitmaps.shape.index(rank));
+        let state =
+            self.layout.pack(&numbering.cells(index.filter(|&index| index < numbering.count())?));
+        (state == self.start || self.mover.is_legal(state)).then_some(state)
+    }
+
+    /// Exact for distinct pieces with nothing illegal, and otherwise an upper bound.
+    fn reachable(&self) -> Option<u64> {
+        let count = self.numbered().count();
+        if self.layout.orbits.iter().all(Orbit::shows_all) {
+            return Some(count);
+        }
+        let effects = &self.mover.effects;
+        let Some(identity) = effects.first().map(|effect| effect.power(0)) else { return Some(1) };
+        let points = 0..identity.0.len();
+        let group = Chain::new(identity, points, effects.iter().cloned(), count as f64);
+        Some(group.map_or(count, |group| group.order().min(count)))
+    }
+
+    fn word_moves(&self) -> Option<&dyn WordMoves<K>> {
+        self.numbered().bitmaps.as_ref().map(|_| self as _)
+    }
+}

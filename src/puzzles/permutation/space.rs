@@ -1,0 +1,176 @@
+//! A permutation puzzle as a state space.
+
+use std::cmp::Ordering;
+use std::fmt::Write;
+use std::sync::OnceLock;
+
+use super::definition::Definition;
+use super::labels::Labels;
+use super::layout::{Layout, Orbit};
+use super::mover::Mover;
+use super::notation::{Turn, turns};
+use super::position::Position;
+use super::ranking::Numbering;
+use super::transform::{Pattern, Piece, Transform};
+use crate::cpu::Cpu;
+use crate::puzzles::{FamilySpace, Metric, Rules};
+use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Predecessors, Ranking, Space};
+
+/// The graph of a position, with keys of type `K`.
+pub(super) struct Permutations<K> {
+    pub position: Position,
+    pub metric: Metric,
+    pub layout: Layout,
+    pub turns: Vec<Turn>,
+    pub mover: Mover,
+    pub cpu: Cpu,
+    pub start: K,
+    /// `None` if no key holds the goal, which is then out of reach.
+    goal: Option<K>,
+    kind: GraphKind,
+    numbering: OnceLock<Option<Numbering<K>>>,
+}
+
+impl<K: Key> Permutations<K> {
+    /// `layout` is that of `position`, and fits in `K`.
+    pub fn new(position: &Position, layout: Layout, metric: Metric, cpu: Cpu) -> Self {
+        let definition = position.definition();
+        let turns = turns(definition, metric);
+        let transforms = turns.iter().map(|turn| &turn.transform);
+        let mover = Mover::new(&layout, transforms, &definition.illegal, position.start(), cpu);
+        let key_of = |pattern| layout.cells_of(pattern).map(|cells| layout.pack(&cells));
+        let start = key_of(position.start()).expect("the layout is made for the start");
+        let goal = key_of(position.goal());
+        let swaps_parity = |orbit: &Orbit| {
+            orbit.is_distinct() && mover.effects.iter().all(|effect| is_odd(effect, orbit))
+        };
+        let kind = if !mover.is_legal(start) {
+            // It can be left, but not entered again.
+            GraphKind::Directed
+        } else if layout.orbits.iter().any(swaps_parity) {
+            GraphKind::Bipartite
+        } else {
+            GraphKind::Reversible
+        };
+        let (position, numbering) = (position.clone(), OnceLock::new());
+        Self { position, metric, layout, turns, mover, cpu, start, goal, kind, numbering }
+    }
+
+    pub fn pattern_at(&self, key: K) -> Pattern {
+        self.layout.pattern_of(&self.layout.unpack(key))
+    }
+
+    pub fn numbering(&self) -> Option<&Numbering<K>> {
+        self.numbering.get_or_init(|| Numbering::new(self)).as_ref()
+    }
+
+    /// False only if no moves lead from the start to `key`.
+    fn may_reach(&self, key: K) -> bool {
+        let (start, cells) = (self.layout.unpack(self.start), self.layout.unpack(key));
+        let labels = || Labels::new(&self.layout, &self.mover.effects, &start);
+        key == self.start || self.mover.is_legal(key) && labels().may_reach(&cells)
+    }
+}
+
+/// Whether `effect` is an odd permutation of `orbit`.
+fn is_odd(effect: &Transform, orbit: &Orbit) -> bool {
+    let mut sources = Vec::from_iter(effect.0.iter().map(|arrival| usize::from(arrival.from)));
+    let mut is_odd = false;
+    for cell in orbit.cells.clone() {
+        while sources[cell] != cell {
+            let source = sources[cell];
+            sources.swap(cell, source);
+            is_odd = !is_odd;
+        }
+    }
+    is_odd
+}
+
+impl<K: Key> Space for Permutations<K> {
+    type Key = K;
+
+    fn start(&self) -> K {
+        self.start
+    }
+
+    fn successors(&self, state: K, out: &mut Vec<K>) {
+        out.extend(self.mover.images(state).filter(|&key| self.mover.is_legal(key)));
+    }
+
+    #[inline]
+    fn is_goal(&self, state: K) -> bool {
+        self.goal == Some(state)
+    }
+
+    fn kind(&self) -> GraphKind {
+        self.kind
+    }
+
+    fn goal_states(&self) -> Option<Vec<K>> {
+        Some(Vec::from_iter(self.goal.filter(|&goal| self.may_reach(goal))))
+    }
+
+    fn expand(&self, states: &[K], batch: &mut Batch<K>) {
+        self.mover.expand(states, batch);
+    }
+
+    fn compare(&self, first: K, second: K) -> Ordering {
+        self.layout.compare(first, second)
+    }
+
+    fn key_layout(&self) -> KeyLayout {
+        KeyLayout::new(self.layout.used_bits.max(1), 0)
+    }
+
+    fn identity(&self) -> Option<String> {
+        let Definition { sets, solved: _, names, illegal } = self.position.definition();
+        let mut text = format!("permutation 1 {}", self.metric);
+        for set in sets {
+            write!(text, " {}x{}", set.slots, set.orientations).ok()?;
+        }
+        for Piece { number, orientation } in
+            self.position.start().iter().chain(self.position.goal())
+        {
+            write!(text, " {number}:{}", orientation.map_or(-1, i32::from)).ok()?;
+        }
+        for named in names {
+            write!(text, " {:?} {:?}", named.role, named.name).ok()?;
+            for arrival in &named.transform.0 {
+                write!(text, " {}:{}", arrival.from, arrival.twist).ok()?;
+            }
+        }
+        for placement in illegal {
+            write!(text, " {}!{}", placement.slot, placement.number).ok()?;
+        }
+        Some(text)
+    }
+
+    fn predecessors(&self) -> Option<&dyn Predecessors<K>> {
+        (self.kind == GraphKind::Directed).then_some(self)
+    }
+
+    fn ranking(&self) -> Option<&dyn Ranking<K>> {
+        self.numbering().map(|_| self as _)
+    }
+
+    fn notation(&self) -> Option<&dyn Notation<K>> {
+        Some(self)
+    }
+}
+
+impl<K: Key> Predecessors<K> for Permutations<K> {
+    fn predecessors(&self, state: K, out: &mut Vec<K>) {
+        if self.mover.is_legal(state) {
+            let is_state = |&key: &K| key == self.start || self.mover.is_legal(key);
+            out.extend(self.mover.images(state).filter(is_state));
+        }
+    }
+}
+
+impl<K: Key> FamilySpace for Permutations<K> {
+    fn rules_at(&self, state: K) -> Rules {
+        let mut position = self.position.clone();
+        position.start = self.pattern_at(state);
+        Rules::Permutation(position)
+    }
+}
