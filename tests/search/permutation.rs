@@ -1,1 +1,374 @@
-//! permutation
+//! Permutation puzzles: random definitions against the plain search, and ranks and moves on words
+//! against moves on single states.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use statewave::analysis::Engine;
+use statewave::space::{GraphKind, Ranking, WordMoves};
+use statewave::{Metric, Solver, Space, formats};
+
+use crate::check::{self, Pairing};
+use crate::generate::{Case, Dice, for_all};
+use crate::reference::Rules;
+use crate::reference::permutation::{Game, Pattern, Piece, Puzzle, Set};
+use crate::setting::Setting;
+
+/// A set whose moves are a few short cycles, with twists that may keep their sum.
+fn set(dice: &mut Dice, slots: usize, moves: usize) -> Set {
+    let orientations = dice.pick(&[1, 1, 1, 2, 2, 3, 4, 5]);
+    let (keeps_sum, twists) = (dice.chance(50), dice.chance(85));
+    let mut turn = |_| {
+        let mut turn = Vec::from_iter((0..slots).map(|slot| (slot, 0)));
+        let (order, length) = (dice.shuffled(0..slots), dice.within(2..=4).min(slots));
+        for cycle in order.chunks_exact(length).take(dice.within(1..=2)) {
+            for (step, &slot) in cycle.iter().enumerate() {
+                let twist = if twists { dice.below(orientations) } else { 0 };
+                turn[slot] = (cycle[(step + 1) % length], twist);
+            }
+            if keeps_sum {
+                let others: usize = cycle[1..].iter().map(|&slot| turn[slot].1).sum();
+                turn[cycle[0]].1 = others * (orientations - 1) % orientations;
+            }
+        }
+        turn
+    };
+    Set { orientations, moves: (0..moves).map(&mut turn).collect() }
+}
+
+fn pieces(dice: &mut Dice, set: &Set) -> Vec<Piece> {
+    let slots = set.moves[0].len();
+    let (identical, ignored) = (dice.pick(&[0, 0, 30, 70]), dice.pick(&[0, 0, 0, 40, 100]));
+    let piece = |number| {
+        let number = if dice.chance(identical) { dice.within(1..=slots.min(2)) } else { number };
+        (number, (set.orientations == 1 || !dice.chance(ignored)).then_some(0))
+    };
+    (1..=slots).map(piece).collect()
+}
+
+/// Usually some moves away from `pattern`, and otherwise anything.
+fn scrambled(dice: &mut Dice, puzzle: &Puzzle, mut pattern: Pattern) -> Pattern {
+    for _ in 0..dice.below(12) {
+        pattern = puzzle.turn(&pattern, dice.below(puzzle.sets[0].moves.len()));
+    }
+    for (pieces, set) in pattern.iter_mut().zip(&puzzle.sets) {
+        let (first, second) = (dice.below(pieces.len()), dice.below(pieces.len()));
+        if dice.chance(15) {
+            pieces.swap(first, second);
+        }
+        if dice.chance(15) {
+            pieces[first].1 = pieces[first].1.map(|_| dice.below(set.orientations));
+        }
+    }
+    pattern
+}
+
+fn finish(dice: &mut Dice, sets: Vec<Set>) -> Option<Game> {
+    let solved: Pattern = sets.iter().map(|set| pieces(dice, set)).collect();
+    let (start, goal) = (solved.clone(), solved.clone());
+    let mut puzzle = Puzzle { sets, start, goal, illegal: Vec::new(), is_quarter: dice.chance(50) };
+    puzzle.goal = scrambled(dice, &puzzle, solved.clone());
+    puzzle.start = scrambled(dice, &puzzle, puzzle.goal.clone());
+    for _ in 0..dice.pick(&[0, 0, 0, 1, 2]) {
+        let set = dice.below(solved.len());
+        puzzle.illegal.push((set, dice.below(solved[set].len()), dice.pick(&solved[set]).0));
+    }
+    Some(Game::new(puzzle))
+}
+
+fn with_slots(dice: &mut Dice, sizes: &[&[usize]]) -> Option<Game> {
+    let moves = dice.within(1..=4);
+    let sets = dice.pick(sizes).iter().map(|&slots| set(dice, slots, moves)).collect();
+    finish(dice, sets)
+}
+
+fn small(dice: &mut Dice) -> Option<Game> {
+    with_slots(dice, &[&[4], &[5], &[6], &[7], &[3, 1], &[2, 4], &[4, 3], &[3, 2, 2]])
+}
+
+/// Many sets that move alike, so that keys are wide and states are few.
+fn wide(dice: &mut Dice) -> Option<Game> {
+    let set = set(dice, 5, 2);
+    let sets = vec![set; dice.pick(&[7, 12, 30])];
+    finish(dice, sets)
+}
+
+fn named(name: &str, metric: Option<Metric>) -> Solver {
+    Solver::new(&formats::lookup(name).unwrap().get(0).unwrap(), metric).unwrap()
+}
+
+/// Checks all three questions on `engine`.
+fn check_on(engine: Engine, case: &Case<Game>) {
+    let solver = check::solver(&case.rules.to_string());
+    let states = check::match_states(&solver, &case.graph);
+    let mut options = case.setting.options();
+    options.engine = Some(engine);
+    let pairing = Pairing { subject: &solver, graph: &case.graph, states: &states };
+    assert!(pairing.check_all(|| options.clone()).iter().all(|run| run.engine == engine));
+}
+
+#[test]
+fn small_definitions() {
+    let (mut kinds, mut unsolvable) = (Vec::new(), 0);
+    for_all(120, 1, small, |case| {
+        check::puzzle(case);
+        kinds.push(check::solver(&case.rules.to_string()).as_u64_space().unwrap().kind());
+        unsolvable += usize::from(case.graph.optimal().is_none());
+    });
+    let all = [GraphKind::Bipartite, GraphKind::Reversible, GraphKind::Directed];
+    assert!(all.iter().all(|kind| kinds.contains(kind)) && unsolvable > 0);
+}
+
+#[test]
+fn small_definitions_on_each_engine() {
+    for_all(40, 60, small, |case| {
+        check_on(Engine::Table, case);
+        check_on(Engine::Bitmap, case);
+    });
+}
+
+#[test]
+fn wide_keys() {
+    let mut wide_keys = 0;
+    for_all(12, 10, wide, |case| {
+        check::puzzle(case);
+        wide_keys += usize::from(check::solver(&case.rules.to_string()).as_u64_space().is_none());
+    });
+    assert!(wide_keys > 6);
+}
+
+#[test]
+fn distinct_pieces_have_a_rank_for_each_reachable_state_and_no_more() {
+    let distinct = |dice: &mut Dice| {
+        let puzzle = small(dice)?.puzzle;
+        let numbered =
+            |pieces: &Vec<Piece>| (1..=pieces.len()).map(|number| (number, Some(0))).collect();
+        let solved: Pattern = puzzle.start.iter().map(numbered).collect();
+        let (start, goal) = (scrambled(dice, &puzzle, solved.clone()), solved);
+        Some(Game::new(Puzzle { start, goal, illegal: Vec::new(), ..puzzle }))
+    };
+    for_all(40, 6, distinct, |case| {
+        let solver = check::solver(&case.rules.to_string());
+        let space = solver.as_u64_space().unwrap();
+        let (ranking, states) = (space.ranking().unwrap(), case.graph.states.len());
+        assert_eq!(ranking.reachable(), Some(states as u64));
+        assert_eq!(
+            (0..ranking.rank_count()).filter_map(|rank| ranking.unrank(rank)).count(),
+            states
+        );
+        assert_eq!(space.goal_states().unwrap().is_empty(), case.graph.optimal().is_none());
+    });
+}
+
+#[test]
+fn identical_pieces_and_sums_of_twists_shorten_ranks() {
+    let states = |pieces: &str| {
+        let turns = [("U", "3 0 1 2 4 5 6 7", ""), ("R", "4 1 2 0 7 5 6 3", "2 0 0 1 1 0 0 2")];
+        let mut text = format!("Set C 8 3\nSolved\nC\n{pieces}\nEnd\n");
+        for (name, sources, twists) in turns {
+            text += &format!("MoveTransformation {name}\nC\n{sources}\n{twists}\nEnd\n");
+        }
+        let solver = check::solver(&text);
+        let ranking = solver.as_u64_space().unwrap().ranking().unwrap();
+        (0..ranking.rank_count()).filter_map(|rank| ranking.unrank(rank)).count()
+    };
+    // Two faces move six corners, into a sixth of their orders.
+    assert_eq!(states("1 2 3 4 5 6 7 8"), 120 * 243);
+    assert_eq!(states("1 1 1 1 2 2 2 2"), 15 * 243);
+    assert_eq!(states("1 1 1 1 2 3 4 5"), 30 * 243);
+}
+
+/// A fixed jumble of bits.
+fn jumble(number: u64) -> u64 {
+    let mix = |bits: u64| (bits ^ bits >> 29).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    mix(mix(mix(number ^ 1)))
+}
+
+fn one_in(many: u64, number: u64) -> bool {
+    jumble(number).is_multiple_of(many)
+}
+
+fn successors(space: &dyn Space<Key = u64>, state: u64) -> BTreeSet<u64> {
+    let mut out = Vec::new();
+    space.successors(state, &mut out);
+    out.into_iter().filter(|&successor| successor != state).collect()
+}
+
+/// Checks what [`WordMoves`] promises about `block`.
+fn check_block(space: &dyn Space<Key = u64>, moves: &dyn WordMoves<u64>, block: usize) {
+    let (ranking, size) = (space.ranking().unwrap(), 64 * moves.block_words());
+    let ranks = (0..size).map(|bit| (bit, (block * size + bit) as u64));
+    let states =
+        Vec::from_iter(ranks.filter_map(|(bit, rank)| Some((bit, rank, ranking.unrank(rank)?))));
+    assert_eq!(moves.block_states(block) as usize, states.len());
+    let least = states.iter().rev().scan(None, |least: &mut Option<u64>, &(_, rank, state)| {
+        *least = least.filter(|&least| space.compare(least, state).is_lt()).or(Some(state));
+        Some((rank, (*least)?))
+    });
+    for (rank, least) in least.step_by(7) {
+        assert!(space.compare(moves.lower_bound(rank).unwrap(), least).is_le());
+    }
+
+    // Some blocks are dense and some sparse, and some of the target's units are full already.
+    let is_source = |rank: u64| one_in([8, 600][usize::from(one_in(2, rank / size as u64))], rank);
+    let (mut pulled, mut sources) = (vec![0; size / 64], BTreeMap::new());
+    let (mut expected, mut degrees) = (pulled.clone(), BTreeMap::new());
+    for &(bit, rank, state) in &states {
+        let successors = successors(space, state);
+        let was_set = one_in(4, rank / 512) || one_in(16, !rank);
+        let mut is_reached = was_set;
+        for source in
+            successors.iter().map(|&state| ranking.rank(state)).filter(|&rank| is_source(rank))
+        {
+            let words = sources.entry(source as usize / size).or_insert_with(|| vec![0; size / 64]);
+            words[source as usize % size / 64] |= 1 << (source % 64);
+            is_reached = true;
+        }
+        pulled[bit / 64] |= u64::from(was_set) << (bit % 64);
+        expected[bit / 64] |= u64::from(is_reached) << (bit % 64);
+        if is_reached {
+            *degrees.entry(successors.len()).or_insert(0) += 1;
+        }
+    }
+    let mut links = Vec::new();
+    moves.links(block, &mut links);
+    let sources = links.iter().filter_map(|&link| Some((link, &sources.get(&link.from)?[..])));
+    moves.pull(block, &Vec::from_iter(sources), &mut pulled);
+    assert_eq!(pulled, expected);
+
+    let mut counted = BTreeMap::new();
+    let mut count = |degree, states| *counted.entry(degree).or_insert(0) += states;
+    assert!(moves.count_degrees(block, &pulled, &mut count));
+    assert_eq!(counted, degrees);
+}
+
+/// Checks ranks along a walk from the start, and moves on words where it ends.
+fn check_ranking(space: &dyn Space<Key = u64>, ranking: &dyn Ranking<u64>) {
+    let mut state = space.start();
+    for step in 0..40 {
+        assert_eq!(ranking.unrank(ranking.rank(state)), Some(state));
+        let rank = jumble(step) % ranking.rank_count();
+        assert!(ranking.unrank(rank).is_none_or(|state| ranking.rank(state) == rank));
+        let onward = Vec::from_iter(successors(space, state));
+        state = *onward.get(jumble(step) as usize % onward.len().max(1)).unwrap_or(&state);
+    }
+    if let Some(moves) = ranking.word_moves() {
+        check_block(space, moves, ranking.rank(state) as usize / 64 / moves.block_words());
+    }
+}
+
+/// A puzzle that may be too large for the plain search.
+struct Unexplored(Game);
+
+impl Rules for Unexplored {
+    type State = ();
+
+    fn start(&self) {}
+
+    fn moves(&self, _state: &()) -> Vec<()> {
+        Vec::new()
+    }
+
+    fn has_goal(&self) -> bool {
+        false
+    }
+
+    fn is_goal(&self, _state: &()) -> bool {
+        false
+    }
+}
+
+impl fmt::Display for Unexplored {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+#[test]
+fn moves_on_words_are_those_of_single_states() {
+    let sizes: &[&[usize]] = &[&[6], &[7], &[8], &[9], &[5, 4], &[6, 2]];
+    let mut offered = 0;
+    for_all(
+        60,
+        1,
+        |dice| with_slots(dice, sizes).map(Unexplored),
+        |case| {
+            let solver = check::solver(&case.rules.to_string());
+            let space = solver.as_u64_space().unwrap();
+            check_ranking(space, space.ranking().unwrap());
+            offered += usize::from(space.ranking().unwrap().word_moves().is_some());
+        },
+    );
+    assert!(offered >= 20, "only {offered}");
+    for name in ["pancake:9", "burnt-pancake:6", "topspin:9", "cube:2x2x2"] {
+        let solver = named(name, None);
+        let space = solver.as_u64_space().unwrap();
+        assert!(space.ranking().unwrap().word_moves().is_some(), "{name}");
+        check_ranking(space, space.ranking().unwrap());
+    }
+}
+
+#[test]
+fn a_goal_out_of_reach_is_found_out_without_a_search() {
+    let solvable = |text: &str| {
+        let mut options = Setting::PLAIN.options();
+        options.max_depth = Some(2);
+        check::solver(text).solve(&options).unwrap().solvable
+    };
+    let corners = |twists| format!("kind: cube:corners\nstate: 1 2 3 4 5 6 7 8 / {twists}");
+    assert_eq!(solvable(&corners("1 0 0 0 0 0 0 0")), Some(false));
+    assert_eq!(solvable(&corners("1 2 0 0 0 0 0 0")), None);
+    assert_eq!(solvable("kind: cube:2x2x2\nstate: 7 2 3 4 5 6 1 8"), Some(false));
+    // With an odd number of tokens every move is an even permutation, of which there are over 2^64.
+    let rest = String::from_iter((3..=25).map(|token| format!(" {token}")));
+    assert_eq!(solvable(&format!("kind: topspin\nstate: 2 1{rest}")), Some(false));
+}
+
+#[test]
+fn the_tallest_stack_is_solved_from_both_ends() {
+    let solver = check::solver("kind: pancake\nstate: 3 1 2 4 5");
+    assert_eq!(solver.solve(&Setting::PLAIN.options()).unwrap().moves.unwrap(), ["3", "2"]);
+    let mut stack = Vec::from_iter((1..=128).map(|size: usize| size.to_string()));
+    [9, 128, 70].into_iter().for_each(|length| stack[..length].reverse());
+    let solver = check::solver(&format!("kind: pancake\nstate: {}", stack.join(" ")));
+    assert_eq!(solver.solve(&Setting::PLAIN.options()).unwrap().moves.unwrap(), ["70", "128", "9"]);
+}
+
+/// The length of `moves`, or why one of them is illegal.
+fn replay(solver: &Solver, moves: &str) -> Result<usize, String> {
+    let verdict = solver.verify(&Vec::from_iter(moves.split(' '))).unwrap();
+    verdict.first_illegal.map_or(Ok(verdict.length), |illegal| Err(illegal.reason))
+}
+
+#[test]
+fn written_moves_count_as_the_metric_says() {
+    let cube = |metric| named("cube:corners", Some(metric));
+    assert_eq!(replay(&cube(Metric::Half), "R2 U' F3 D2'"), Ok(4));
+    assert_eq!(replay(&cube(Metric::Quarter), "R2 U' F3 D2'"), Ok(6));
+    assert_eq!(replay(&cube(Metric::Half), "R4"), Err("`R4` turns nothing".to_owned()));
+    let unknown = "`23` is not a move: the moves are 2 3 4 5";
+    assert_eq!(replay(&named("pancake:5", None), "2 23"), Err(unknown.to_owned()));
+    assert_eq!(replay(&named("topspin:6", None), "L X R R"), Ok(4));
+}
+
+#[test]
+fn aliases_rotations_and_illegal_states_in_written_moves() {
+    let solver = check::solver(
+        "Set P 4 1\nSolved\nP\n1 2 3 4\nEnd\nMove A\nP\n2 1 3 4\nEnd\nMove B\nP\n1 3 4 2\nEnd\n\
+         Move y\nP\n2 3 4 1\nEnd\nMoveAlias swap A\nIllegal P 2 4",
+    );
+    assert_eq!(replay(&solver, "B swap A"), Ok(3));
+    assert!(replay(&solver, "y").unwrap_err().contains("turns the whole puzzle"));
+    assert!(replay(&solver, "B B").unwrap_err().contains("illegal position"));
+}
+
+#[test]
+fn a_power_is_not_spelled_as_another_move() {
+    let solver = check::solver(
+        "state: 3 4 1 2\nSet P 4 1\nSolved\nP\n1 2 3 4\nEnd\nMove A\nP\n2 3 4 1\nEnd\n\
+         Move A2\nP\n2 1 3 4\nEnd",
+    );
+    let moves = solver.solve(&Setting::PLAIN.options()).unwrap().moves.unwrap();
+    assert_eq!(moves.len(), 1);
+    assert!(solver.verify(&[&moves[0]]).unwrap().valid, "{moves:?}");
+}

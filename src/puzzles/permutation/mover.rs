@@ -93,6 +93,16 @@ impl Mover {
         })
     }
 
+    /// Appends the distinct successors of `state`, in the order of moves.
+    pub fn successors<K: Key>(&self, state: K, out: &mut Vec<K>) {
+        let first = out.len();
+        for key in self.images(state) {
+            if self.is_free || key != state && self.is_legal(key) && !out[first..].contains(&key) {
+                out.push(key);
+            }
+        }
+    }
+
     pub fn expand<K: Key>(&self, states: &[K], batch: &mut Batch<K>) {
         let degree = self.effects.len();
         if self.is_free || degree == 0 {

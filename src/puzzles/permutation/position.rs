@@ -90,20 +90,23 @@ impl Position {
         (self.goal != self.definition.solved).then(|| self.draw(&self.goal)).into_iter().collect()
     }
 
-    /// For each set, a row of pieces counted from one, above their orientations if it has any.
+    /// For each set, a row of pieces counted from one, above their orientations if it has any. A
+    /// pancake with its burnt side up is negative instead.
     fn draw(&self, pattern: &[Piece]) -> Picture {
-        let label = |piece: &Piece| Cell {
-            text: (piece.number + 1).to_string(),
-            paint: Paint::Piece(piece.number.into()),
+        let is_signed = matches!(self.design, Design::BurntPancake(_));
+        let label = |slot: usize| {
+            let Piece { number, orientation } = pattern[slot];
+            let sign = if is_signed && orientation == Some(1) { "-" } else { "" };
+            Cell { text: format!("{sign}{}", number + 1), paint: Paint::Piece(slot) }
         };
         let orientation = |piece: &Piece| Cell {
             text: piece.orientation.map_or("?".to_owned(), |turns| turns.to_string()),
-            paint: Paint::Floor,
+            paint: if piece.orientation > Some(0) { Paint::Restricted } else { Paint::Floor },
         };
         let mut rows: Vec<Vec<Cell>> = Vec::new();
         for (set, slots) in self.definition.ranges() {
-            rows.push(pattern[slots.clone()].iter().map(label).collect());
-            if set.orientations > 1 {
+            rows.push(slots.clone().map(label).collect());
+            if set.orientations > 1 && !is_signed {
                 rows.push(pattern[slots].iter().map(orientation).collect());
             }
         }

@@ -94,7 +94,7 @@ impl<K: Key> Space for Permutations<K> {
     }
 
     fn successors(&self, state: K, out: &mut Vec<K>) {
-        out.extend(self.mover.images(state).filter(|&key| self.mover.is_legal(key)));
+        self.mover.successors(state, out);
     }
 
     #[inline]

@@ -73,12 +73,8 @@ impl<K: Key> Permutations<K> {
         if self.mover.is_legal(state) {
             self.successors(state, &mut successors);
         }
-        successors.retain(|&successor| successor != state);
         let index = |successor| self.numbered().index(&self.layout.unpack(successor));
-        let mut successors = Vec::from_iter(successors.into_iter().map(index));
-        successors.sort_unstable();
-        successors.dedup();
-        Note { successors: successors.into(), least: OnceLock::new() }
+        Note { successors: successors.into_iter().map(index).collect(), least: OnceLock::new() }
     }
 }
 
