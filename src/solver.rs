@@ -58,6 +58,11 @@ macro_rules! ask {
     }};
 }
 
+#[cfg(feature = "cli")]
+pub(crate) mod graph;
+#[cfg(feature = "cli")]
+pub(crate) mod play;
+
 impl Solver {
     /// Prepares `puzzle` under `metric`, or under its default. Fails if it lacks that metric.
     pub fn new(puzzle: &Puzzle, metric: Option<Metric>) -> Result<Self, Error> {

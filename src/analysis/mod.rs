@@ -3,6 +3,8 @@
 mod count;
 mod enumerate;
 mod farthest;
+#[cfg(feature = "cli")]
+pub(crate) mod graph;
 mod hardest;
 mod job;
 mod ranked;

@@ -9,6 +9,7 @@ use bytesize::ByteSize;
 use clap::{Args, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
 
+use super::{bench, editor, export, report};
 use crate::Metric;
 use crate::render::escape::printable;
 
@@ -83,6 +84,14 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Write the state graph to a file
+    Export(export::Flags),
+    /// Write a web page with the statistics, the solution and the state graph
+    Report(report::Flags),
+    /// Lay out and play a puzzle in a browser
+    Edit(editor::Flags),
+    /// Measure how the speed grows with the number of threads
+    Bench(bench::Flags),
     /// List the built-in puzzles
     List {
         /// Print one JSON object for each puzzle

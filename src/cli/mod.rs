@@ -3,13 +3,17 @@
 //! `docs/commands.md` describes it from the outside.
 
 mod args;
+mod bench;
 mod commands;
+mod editor;
+mod export;
 mod failure;
 mod input;
 mod memory;
 mod ordered;
 mod output;
 mod progress;
+mod report;
 mod search;
 mod searcher;
 mod signals;
@@ -54,6 +58,10 @@ fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {
         Command::Verify { source, solution, metric, json } => {
             commands::verify(&source, &solution, metric, json)
         }
+        Command::Export(flags) => export::run(&flags, signals),
+        Command::Report(flags) => report::run(&flags, signals),
+        Command::Edit(flags) => editor::run(&flags, signals),
+        Command::Bench(flags) => bench::run(&flags, signals),
         Command::List { json } => commands::list(json),
         Command::Show { source, svg: None } => commands::show(&source),
         Command::Show { source, svg: Some(path) } => commands::draw(&source, &path),

@@ -4,9 +4,12 @@
 
 pub mod csv;
 pub mod escape;
+pub mod graph;
 pub mod json;
 pub mod numbers;
+pub mod page;
 mod palette;
+pub mod scaling;
 pub mod svg;
 pub mod text;
 

@@ -1,12 +1,16 @@
 //! Runs the `statewave` binary as its users do.
 
 mod bad_input;
+mod bench;
 mod census;
+mod editor;
+mod export;
 mod families;
 mod files;
 mod harness;
 mod limits;
 mod lists;
+mod report;
 mod searches;
 mod signals;
 mod terminal;

@@ -1,0 +1,12 @@
+//! `statewave export`
+
+use super::failure::Failure;
+use super::signals::Signals;
+use super::status::Status;
+
+#[derive(clap::Args)]
+pub struct Flags {}
+
+pub fn run(_flags: &Flags, _signals: &Signals) -> Result<Status, Failure> {
+    unimplemented!()
+}
