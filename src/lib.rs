@@ -50,13 +50,14 @@
 //! # The built-in puzzles
 //!
 //! [`formats`] reads sliding-block puzzles, Rush Hour boards and Bloxorz levels, and a [`Solver`]
-//! asks the same questions of them.
+//! asks the same questions of them. A [`Census`] covers every layout of a board, reachable or not.
 //!
 //! # Features
 //!
 //! `cli`, on by default, builds the `statewave` command. The library needs none of it.
 
 pub mod analysis;
+mod census;
 #[cfg(feature = "cli")]
 mod cli;
 mod cpu;
@@ -69,6 +70,7 @@ mod solver;
 pub mod space;
 
 pub use analysis::{Error, Options, enumerate, hardest, solve, verify};
+pub use census::{Census, Record};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -66,13 +66,7 @@ pub(crate) mod play;
 impl Solver {
     /// Prepares `puzzle` under `metric`, or under its default. Fails if it lacks that metric.
     pub fn new(puzzle: &Puzzle, metric: Option<Metric>) -> Result<Self, Error> {
-        let metric = metric.unwrap_or_else(|| puzzle.default_metric());
-        if !puzzle.metrics().contains(&metric) {
-            let known: Vec<_> = puzzle.metrics().iter().map(|metric| metric.name()).collect();
-            let (kind, known) = (puzzle.kind(), known.join(", "));
-            let message = format!("a {kind} puzzle has no `{metric}` metric; it has: {known}");
-            return Err(Error::Unsupported(message));
-        }
+        let metric = checked_metric(puzzle, metric)?;
         Ok(Self { puzzle: puzzle.clone(), metric, space: puzzle.space(metric, Cpu::fastest()) })
     }
 
@@ -138,4 +132,16 @@ impl Solver {
     pub fn as_u64_space(&self) -> Option<&dyn Space<Key = u64>> {
         if let AnySpace::Bits64(space) = &self.space { Some(&**space) } else { None }
     }
+}
+
+/// `metric`, or the default of `puzzle`. Fails if the puzzle lacks that metric.
+pub(crate) fn checked_metric(puzzle: &Puzzle, metric: Option<Metric>) -> Result<Metric, Error> {
+    let metric = metric.unwrap_or_else(|| puzzle.default_metric());
+    if !puzzle.metrics().contains(&metric) {
+        let known: Vec<_> = puzzle.metrics().iter().map(|metric| metric.name()).collect();
+        let (kind, known) = (puzzle.kind(), known.join(", "));
+        let message = format!("a {kind} puzzle has no `{metric}` metric; it has: {known}");
+        return Err(Error::Unsupported(message));
+    }
+    Ok(metric)
 }

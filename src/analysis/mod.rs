@@ -1,5 +1,6 @@
 //! The questions: enumerate, solve, hardest and verify.
 
+pub(crate) mod census;
 mod count;
 mod enumerate;
 mod farthest;
@@ -15,6 +16,7 @@ mod trace;
 mod verify;
 mod wave;
 
+pub use census::{Findings, PieceSet, Totals};
 pub use enumerate::enumerate;
 pub use hardest::hardest;
 pub use results::{Enumeration, Hardest, Position, Run, Solution, Verdict};

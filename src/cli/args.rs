@@ -22,6 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   statewave solve klotski --boards
   statewave hardest bloxorz:12
+  statewave census klotski --vary --min-empty 2
   statewave enumerate my-board.txt --metric step --json";
 
 /// Reads this process's arguments. The error may also be the help or the version.
@@ -67,6 +68,15 @@ pub enum Command {
         /// List the N farthest positions
         #[arg(long, value_name = "N", default_value_t = 10)]
         top: usize,
+        #[command(flatten)]
+        flags: SearchFlags,
+    },
+    /// Survey every layout of a puzzle's pieces, or all of Rush Hour on a board such as rush:5x5
+    Census {
+        #[command(flatten)]
+        source: Source,
+        #[command(flatten)]
+        scope: CensusFlags,
         #[command(flatten)]
         flags: SearchFlags,
     },
@@ -135,6 +145,34 @@ pub struct Source {
 }
 
 #[derive(Args)]
+pub struct CensusFlags {
+    /// Keep the pieces that the goal names, and take any number of each other shape
+    #[arg(long)]
+    pub vary: bool,
+    /// With --vary, only sets that leave at least N cells empty
+    #[arg(long, value_name = "N", requires = "vary", allow_negative_numbers = true)]
+    pub min_empty: Option<usize>,
+    /// With --vary, only sets that leave at most N cells empty
+    #[arg(long, value_name = "N", requires = "vary", allow_negative_numbers = true)]
+    pub max_empty: Option<usize>,
+    /// Also find the longest of all shortest paths
+    #[arg(long)]
+    pub diameter: bool,
+    /// For rush:NxN, allow up to N walls
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub walls: Option<usize>,
+    /// List the N hardest layouts
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    pub top: usize,
+    /// Write the hardest layout of each solvable component; for rush:NxN, of each minimal one
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write only layouts at least N moves from the goal
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub min_distance: Option<usize>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
     /// What counts as one move: step, slide or move [default: the puzzle's own]
@@ -171,7 +209,7 @@ pub struct SearchFlags {
     /// Print one JSON object for each puzzle
     #[arg(long, help_heading = "Output")]
     pub json: bool,
-    /// Also write the depth table as CSV; for solve, the moves
+    /// Also write the depth table as CSV; for solve, the moves; for census, the sets of pieces
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub csv: Option<PathBuf>,
     /// Show no progress

@@ -92,7 +92,9 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let message = error.to_string();
         match error {
-            Error::Unsupported(_) | Error::TooLittleMemory { .. } => Self::bad_input(message),
+            Error::Unsupported(_)
+            | Error::TooLittleMemory { .. }
+            | Error::TooManyLayouts { .. } => Self::bad_input(message),
             Error::WorkDirRefused { .. } => {
                 Self::bad_input(message).help("it was left untouched; give another --work-dir")
             }

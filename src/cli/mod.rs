@@ -4,6 +4,7 @@
 
 mod args;
 mod bench;
+mod census;
 mod commands;
 mod editor;
 mod export;
@@ -13,6 +14,7 @@ mod memory;
 mod ordered;
 mod output;
 mod progress;
+mod records;
 mod report;
 mod search;
 mod searcher;
@@ -55,6 +57,7 @@ fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {
         Command::Hardest { source, top, flags } => {
             search::run(Question::Hardest { top }, &source, &flags, signals)
         }
+        Command::Census { source, scope, flags } => census::run(&source, &scope, &flags, signals),
         Command::Verify { source, solution, metric, json } => {
             commands::verify(&source, &solution, metric, json)
         }

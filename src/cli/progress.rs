@@ -4,15 +4,19 @@
 //! it goes on through a long layer, and a short run never sets up a bar.
 
 use std::io::{self, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
+use super::signals::Signals;
 use super::{failure, memory};
 use crate::analysis::{Event, Phase, Progress};
 use crate::render::numbers::{bytes, counted, duration, grouped, rate};
 
+/// How often progress and signals are looked at.
+const TICK: Duration = Duration::from_millis(60);
 /// How long a run lasts before it gets a bar.
 const BAR_AFTER: Duration = Duration::from_millis(200);
 /// The time before the first plain line. The gaps double up to [`LONGEST_GAP`].
@@ -20,6 +24,22 @@ const FIRST_GAP: Duration = Duration::from_secs(2);
 const LONGEST_GAP: Duration = Duration::from_secs(60);
 /// The steps of a full bar.
 const BAR_STEPS: u64 = 1000;
+
+/// Starts the thread that draws progress and looks out for signals. It sleeps through a short
+/// run, and nothing waits for it.
+pub fn watch(signals: &Signals, meter: Option<Arc<Meter>>) {
+    let polled = signals.clone();
+    let watcher = thread::Builder::new().spawn(move || {
+        loop {
+            thread::sleep(TICK);
+            polled.poll();
+            meter.iter().for_each(|meter| meter.tick());
+        }
+    });
+    if watcher.is_ok() {
+        signals.spare_process();
+    }
+}
 
 /// How far a command has come.
 pub struct Meter {
@@ -112,13 +132,17 @@ impl Meter {
         // What is done, of how much, and how fast.
         let mut pace = None;
         if let Some(Search { latest, rate: speed, .. }) = &state.search {
-            let phase = match latest.phase {
-                Phase::Forward => "depth",
-                Phase::Backward => "back from the goal, depth",
-                Phase::Tracing => "tracing, depth",
-            };
-            parts.push(format!("{phase} {}", latest.depth));
-            parts.push(counted(latest.states, "state"));
+            let depth =
+                |phase| format!("{phase} {}, {}", latest.depth, counted(latest.states, "state"));
+            parts.push(match latest.phase {
+                Phase::Forward => depth("depth"),
+                Phase::Backward => depth("back from the goal, depth"),
+                Phase::Tracing => depth("tracing, depth"),
+                Phase::Surveying => {
+                    let all = counted(latest.total.unwrap_or_default(), "layout");
+                    format!("{} of {all}", grouped(latest.states))
+                }
+            });
             parts.extend(speed.map(rate));
             parts.extend(
                 (latest.disk_bytes > 0).then(|| format!("disk {}", bytes(latest.disk_bytes))),

@@ -51,6 +51,15 @@ impl Base {
         Ok(Self { watch: Watch::default(), observer: options.observer.clone(), store })
     }
 
+    /// The surroundings of a question that keeps a [`Journal`](super::Journal) in place of layers.
+    pub fn without_store(options: &Options, started: Instant) -> Self {
+        Self {
+            watch: Watch::new(options, started),
+            observer: options.observer.clone(),
+            store: None,
+        }
+    }
+
     /// From now on, halts at the time limit and the interrupt flag of `options`.
     pub fn watch_limits(&mut self, options: &Options, started: Instant) {
         self.watch = Watch::new(options, started);

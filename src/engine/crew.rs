@@ -12,7 +12,7 @@ use super::{Error, Halt, Step};
 const LINGER: Duration = Duration::from_micros(500);
 
 /// The calling thread and its helpers, each with a `W` of working memory.
-pub(super) struct Crew<W> {
+pub(crate) struct Crew<W> {
     workers: Vec<CachePadded<Mutex<W>>>,
     /// Started on first use. It is `None` when the helpers are those of the current rayon pool.
     own_pool: Option<OnceLock<ThreadPool>>,
@@ -20,7 +20,7 @@ pub(super) struct Crew<W> {
 
 /// How many of the crew take part in a job.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Staffing {
+pub(crate) enum Staffing {
     CallingThread,
     Everyone,
 }
@@ -150,7 +150,7 @@ fn linger_until(is_over: impl Fn() -> bool) {
 }
 
 /// Numbered tasks, which workers take in order.
-pub(super) struct Tickets {
+pub(crate) struct Tickets {
     next: CachePadded<AtomicUsize>,
     end: usize,
     cancelled: AtomicBool,
@@ -174,6 +174,6 @@ impl Tickets {
 }
 
 /// Locks `mutex`. Poison is ignored: a worker's panic is on its way to the caller already.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -21,6 +21,21 @@ pub enum Error {
         least: u64,
     },
 
+    /// A census cannot fit in the memory budget.
+    #[error(
+        "the census has {}{layouts} layouts, and needs at least {least} bytes of memory",
+        if *is_exact { "" } else { "at least " }
+    )]
+    #[non_exhaustive]
+    TooManyLayouts {
+        /// The size of its universe.
+        layouts: u128,
+        /// False if that is only a lower bound.
+        is_exact: bool,
+        /// No [`Options::memory`](super::Options::memory) below this would do.
+        least: u64,
+    },
+
     /// The work directory belongs to another search. It was left untouched.
     #[error("cannot use the work directory {}: {reason}", path.display())]
     #[non_exhaustive]

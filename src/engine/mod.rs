@@ -17,15 +17,16 @@ mod table;
 mod watch;
 mod worker;
 
-pub(crate) use base::Runner;
+pub(crate) use base::{Base, Runner};
 pub(crate) use bitmap::{Balls, BitmapEngine, Direction, Inquiry, Kept, Snapshot, Survey};
+pub(crate) use crew::{Crew, Staffing, lock};
 pub use error::Error;
 pub(crate) use error::{Halt, Step};
 pub(crate) use layer::Layer;
 pub use options::{Engine, Event, Limit, Options, Phase, Progress, Symmetry, Tuning};
 pub(crate) use order::Span;
 pub(crate) use quotient::{Headcount, Quotient};
-pub(crate) use store::{Tape, engine_of};
+pub(crate) use store::{Journal, Tape, engine_of};
 pub(crate) use table::{
     Advance, Found, Goals, KeySet, Moves, Pile, Saved, TableEngine, Within, add_counts,
 };

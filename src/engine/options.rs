@@ -172,6 +172,8 @@ pub enum Phase {
     Backward,
     /// Recovering the shortest solutions from the kept layers.
     Tracing,
+    /// Working through a census, whose states are layouts and whose depth counts finished tasks.
+    Surveying,
 }
 
 /// The engine's thresholds, which tests lower to reach every path on small puzzles.

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Answer, Listing, Report, Subject, escape};
-use crate::analysis::{Limit, Verdict};
+use super::{Answer, CensusReport, Listing, Report, Subject, escape};
+use crate::analysis::{Limit, Position, Run, Verdict};
 
 /// Rises when a field changes its meaning or goes away.
 const SCHEMA: u32 = 1;
@@ -18,20 +18,51 @@ pub struct Extras {
 /// A search's result. `files` holds the puzzle file of each listed position, or of each
 /// position along the solution.
 pub fn report<K>(report: &Report<K>, files: &[String], extras: Extras) -> String {
-    let run = report.answer.run();
-    let search = Search {
-        engine: run.engine.name(),
-        threads: run.threads,
-        ranks: 1,
-        complete: run.is_complete(),
-        stopped_by: run.stopped_by.map(limit_name),
-        seconds: run.elapsed.as_secs_f64(),
-        peak_memory_bytes: report.peak_memory_bytes,
-        spilled_bytes: run.spilled_bytes,
-        resumed_from: run.resumed_from,
-        findings: Findings::new(report, files, extras),
+    let findings = Findings::new(report, files, extras);
+    result(&report.subject, Search::new(report.answer.run(), report.peak_memory_bytes, findings))
+}
+
+/// A census's result. `files` holds the puzzle file of each listed layout.
+pub fn census<P>(report: &CensusReport<P>, files: &[String]) -> String {
+    /// A field that was not asked for, or that the universe lacks, is absent.
+    #[derive(Serialize)]
+    struct Fields<'a> {
+        layouts: Option<u64>,
+        surveyed_layouts: u64,
+        piece_sets: Option<usize>,
+        symmetry_order: usize,
+        components: Option<u64>,
+        largest: Option<u64>,
+        solvable_layouts: Option<u64>,
+        solvable_components: Option<u64>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        minimal: Option<Option<u64>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        diameter: Option<Option<usize>>,
+        distance: Option<usize>,
+        count: Option<u64>,
+        histogram: Option<&'a [u64]>,
+        #[serde(flatten)]
+        farthest: Farthest<'a>,
+    }
+    let (found, totals) = (&report.findings, report.findings.totals.as_ref());
+    let fields = Fields {
+        layouts: found.layouts,
+        surveyed_layouts: found.surveyed,
+        piece_sets: found.piece_sets.as_ref().map(Vec::len),
+        symmetry_order: found.run.symmetry_order,
+        components: totals.map(|totals| totals.components),
+        largest: totals.map(|totals| totals.largest),
+        solvable_layouts: totals.and_then(|totals| totals.solvable_layouts),
+        solvable_components: totals.and_then(|totals| totals.solvable_components),
+        minimal: (!report.has_piece_sets).then(|| totals?.minimal),
+        diameter: report.has_diameter.then(|| totals?.diameter),
+        distance: totals.and_then(|totals| totals.distance),
+        count: totals.and_then(|totals| totals.count),
+        histogram: found.histogram.as_deref(),
+        farthest: Farthest::new(found.positions.as_deref(), files),
     };
-    result(&report.subject, search)
+    result(&report.subject, Search::new(&found.run, report.peak_memory_bytes, fields))
 }
 
 /// What a written solution does.
@@ -78,7 +109,7 @@ pub fn catalogue(listings: &[Listing]) -> String {
 }
 
 #[derive(Serialize)]
-struct Search<'a> {
+struct Search<T> {
     engine: &'static str,
     threads: usize,
     ranks: usize,
@@ -89,7 +120,24 @@ struct Search<'a> {
     spilled_bytes: u64,
     resumed_from: Option<usize>,
     #[serde(flatten)]
-    findings: Findings<'a>,
+    findings: T,
+}
+
+impl<T> Search<T> {
+    fn new(run: &Run, peak_memory_bytes: u64, findings: T) -> Self {
+        Self {
+            engine: run.engine.name(),
+            threads: run.threads,
+            ranks: 1,
+            complete: run.is_complete(),
+            stopped_by: run.stopped_by.map(limit_name),
+            seconds: run.elapsed.as_secs_f64(),
+            peak_memory_bytes,
+            spilled_bytes: run.spilled_bytes,
+            resumed_from: run.resumed_from,
+            findings,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -139,13 +187,18 @@ struct Farthest<'a> {
     positions: Option<&'a [String]>,
 }
 
-impl<'a> Findings<'a> {
-    fn new<K>(report: &'a Report<K>, files: &'a [String], extras: Extras) -> Self {
-        let listed = report.answer.positions();
-        let farthest = Farthest {
+impl<'a> Farthest<'a> {
+    fn new<K>(listed: Option<&[Position<K>]>, files: &'a [String]) -> Self {
+        Self {
             position_distances: listed.map(|all| all.iter().map(|one| one.distance).collect()),
             positions: listed.map(|_| files),
-        };
+        }
+    }
+}
+
+impl<'a> Findings<'a> {
+    fn new<K>(report: &'a Report<K>, files: &'a [String], extras: Extras) -> Self {
+        let farthest = Farthest::new(report.answer.positions(), files);
         match &report.answer {
             Answer::Enumeration(graph) => Self::Enumeration {
                 states: graph.states,

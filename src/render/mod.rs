@@ -15,7 +15,7 @@ pub mod text;
 
 use serde::Serialize;
 
-use crate::analysis::{Enumeration, Hardest, Position, Run, Solution};
+use crate::analysis::{Enumeration, Findings, Hardest, Position, Run, Solution};
 use crate::space::Picture;
 
 /// The puzzle that a result is about.
@@ -36,6 +36,16 @@ pub struct Report<K> {
     pub answer: Answer<K>,
     /// Whether the search began at every symmetric image of the start.
     pub from_all_images: bool,
+    pub peak_memory_bytes: u64,
+}
+
+/// What a census found, with what only its caller knows.
+pub struct CensusReport<P> {
+    pub subject: Subject,
+    pub findings: Findings<P>,
+    /// False for a universe that has minimal puzzles instead.
+    pub has_piece_sets: bool,
+    pub has_diameter: bool,
     pub peak_memory_bytes: u64,
 }
 

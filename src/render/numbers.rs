@@ -24,6 +24,16 @@ pub fn counted(number: impl ToString, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// `81 moves`, `3 quarter turns`: a number of moves under the metric of this name.
+pub fn moves(number: usize, metric: &str) -> String {
+    let noun = match metric {
+        "half" => "turn",
+        "quarter" => "quarter turn",
+        noun => noun,
+    };
+    counted(number, noun)
+}
+
 /// `189.2 MiB`
 pub fn bytes(count: u64) -> String {
     ByteSize(count).display().iec().to_string()

@@ -7,6 +7,7 @@ mod batch;
 mod key;
 mod notation;
 mod picture;
+pub(crate) mod piece_sets;
 mod ranking;
 mod symmetry;
 pub(crate) mod universe;

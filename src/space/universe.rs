@@ -1,5 +1,4 @@
 //! Every layout of a board, reachable or not, as a list of tasks that a census works through.
-#![allow(dead_code)]
 
 use std::cmp::Reverse;
 

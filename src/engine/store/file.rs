@@ -120,7 +120,14 @@ impl DataFile {
         }
     }
 
-    /// Makes the file durable. Nothing is written to it afterwards.
+    /// Opens it to add frames, even if it was synced. A manifest gives the length that counts, so
+    /// frames past that harm no checkpoint.
+    pub(super) fn open_to_extend(self: &Arc<Self>) -> Result<OpenFile, Error> {
+        self.synced.store(false, Ordering::Relaxed);
+        self.open()
+    }
+
+    /// Makes the file durable. Nothing that it holds is changed afterwards.
     pub(super) fn sync(self: &Arc<Self>) -> Result<(), Error> {
         if !self.synced.load(Ordering::Relaxed) {
             self.disk.sync(&self.open()?.handle, &self.path)?;

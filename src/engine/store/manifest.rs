@@ -70,6 +70,12 @@ struct Envelope<'a> {
 }
 
 impl Subject {
+    /// The subject of a question that stores no keys.
+    pub fn without_keys(question: String, puzzle: String) -> Self {
+        let engine = "journal".to_owned();
+        Self { question, puzzle, neighbourhood: 0, engine, key_words: 0, clustered_bits: 0 }
+    }
+
     pub fn new<K: Key>(
         question: &str,
         space: &dyn Space<Key = K>,

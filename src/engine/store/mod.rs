@@ -7,6 +7,7 @@
 mod codec;
 mod disk;
 mod file;
+mod journal;
 mod manifest;
 mod tape;
 
@@ -19,6 +20,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub(super) use codec::{decode_run, encode_run, pack_keys, run_keys, unpack_keys};
 use disk::Disk;
 pub(super) use file::{DataFile, Extent, Frames, OpenFile};
+pub(crate) use journal::Journal;
 pub(super) use manifest::Subject;
 pub(crate) use manifest::engine_of;
 use manifest::{Checkpoint, Manifest, StoredFile};

@@ -31,6 +31,17 @@ pub(crate) enum Terrain {
     Gate,
 }
 
+impl Terrain {
+    /// Its character in a grid.
+    pub(super) fn symbol(self) -> char {
+        match self {
+            Self::Floor => '.',
+            Self::Wall => '#',
+            Self::Gate => '-',
+        }
+    }
+}
+
 /// A rigid set of cells, connected or not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Piece {

@@ -1,5 +1,6 @@
 //! Sets of cells as bits: cell `n` is bit `n`.
 
+use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use super::lanes::{Lanes, lanes_where};
@@ -11,6 +12,7 @@ pub(super) trait Cells:
     'static
     + Copy
     + Ord
+    + Hash
     + Send
     + Sync
     + Not<Output = Self>
@@ -22,6 +24,8 @@ pub(super) trait Cells:
 {
     const CAPACITY: usize;
     const NONE: Self;
+    /// Lanes number cells in a byte, and wider sets of cells gain nothing from them.
+    const USES_LANES: bool = Self::CAPACITY <= 128;
 
     fn only(cell: u32) -> Self;
 

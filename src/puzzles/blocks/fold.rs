@@ -71,6 +71,32 @@ impl<C: Cells> Folding<C> {
         (key >> self.shift).word(0) as usize % (1 << TABLE_BITS)
     }
 
+    pub fn bytes(&self) -> u64 {
+        (size_of_val(&*self.is_suspect) + size_of_val(&*self.free_if_tied)) as u64
+    }
+
+    /// The image of each of `keys`. `columns` is working memory.
+    #[inline(always)]
+    fn images<K: Key>(
+        &self,
+        codec: &Codec<C, K>,
+        keys: &Lanes<K>,
+        columns: &mut Vec<Column<C>>,
+        ops: impl BitOps,
+    ) -> Lanes<K> {
+        columns.resize(codec.slots.len(), Column::BLANK);
+        lanes::decode(codec, keys, columns, ops);
+        let (mut images, mut free) = ([K::ZERO; LANES], [codec.floor; LANES]);
+        for (index, (slot, (source, _))) in codec.slots.iter().zip(&self.sources).enumerate() {
+            let (coder, anchors) = (slot.coder, self.map(index, &columns[*source].anchors));
+            for lane in 0..LANES {
+                images[lane] = images[lane] | coder.encode(anchors[lane], free[lane], ops);
+            }
+            lanes::uncover(slot, &anchors, &mut free);
+        }
+        images
+    }
+
     /// The anchors that the images have in slot `index`, from the anchors of its source.
     #[inline(always)]
     fn map(&self, index: usize, source: &Lanes<C>) -> Lanes<C> {
@@ -98,6 +124,25 @@ fn leading_slots<C: Cells, K: Key>(
         }
     }
     longest
+}
+
+/// Appends the image of each of `states`.
+pub(super) struct FindImages<'a, C, K> {
+    pub codec: &'a Codec<C, K>,
+    pub folding: &'a Folding<C>,
+    pub states: &'a [K],
+    pub found: &'a mut Vec<K>,
+}
+
+impl<C: Cells, K: Key> Kernel for FindImages<'_, C, K> {
+    #[inline(always)]
+    fn run(self, ops: impl BitOps) {
+        let mut columns = Vec::new();
+        for states in self.states.chunks(LANES) {
+            let images = self.folding.images(self.codec, &fill_lanes(states).0, &mut columns, ops);
+            self.found.extend_from_slice(&images[..states.len()]);
+        }
+    }
 }
 
 /// Appends the index and the image of each of `states` whose image is not greater than itself.
@@ -156,17 +201,7 @@ impl<C: Cells, K: Key> Kernel for FindLesserImages<'_, C, K> {
         for indexes in suspects.chunks(LANES) {
             let ((indexes, live), mut keys) = (fill_lanes(indexes), [K::ZERO; LANES]);
             update(&mut keys, |lane, _| states[indexes[lane] as usize]);
-            columns.resize(codec.slots.len(), Column::BLANK);
-            lanes::decode(codec, &keys, &mut columns, ops);
-            let (mut images, mut free) = ([K::ZERO; LANES], [codec.floor; LANES]);
-            for (index, (slot, (source, _))) in codec.slots.iter().zip(&folding.sources).enumerate()
-            {
-                let (coder, anchors) = (slot.coder, folding.map(index, &columns[*source].anchors));
-                for lane in 0..LANES {
-                    images[lane] = images[lane] | coder.encode(anchors[lane], free[lane], ops);
-                }
-                lanes::uncover(slot, &anchors, &mut free);
-            }
+            let images = folding.images(codec, &keys, &mut columns, ops);
             let lesser = live & lanes_where(|lane| images[lane] <= keys[lane]);
             let entry = |lane: u32| (indexes[lane as usize] as usize, images[lane as usize]);
             found.extend(lesser.iter().map(entry));

@@ -11,15 +11,22 @@ pub(super) struct Kind {
     pub group: usize,
     /// A named piece is a kind of its own.
     pub is_named: bool,
-    /// The anchors at which it fits the empty board. A locked piece never leaves its row or column,
-    /// so only those count, and equal pieces in two rows are two kinds.
+    /// The anchors within [`Reach`] at which it fits the empty board, ascending.
     pub places: Vec<usize>,
     /// Indexes into [`Board::pieces`], ascending.
     pub pieces: Vec<usize>,
 }
 
+/// Where a locked piece may lie.
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    /// In the row or column that it can never leave, so that equal pieces in two rows are two kinds.
+    FromStart,
+    Anywhere,
+}
+
 /// The kinds of `board`, in the order in which its start first shows them.
-pub(super) fn kinds_of(board: &Board) -> Vec<Kind> {
+pub(super) fn kinds_of(board: &Board, reach: Reach) -> Vec<Kind> {
     let mut kinds: Vec<Kind> = Vec::new();
     for (index, piece) in board.pieces.iter().enumerate() {
         let (shape, is_named) = (board.shape(&piece.cells), board.is_named(piece));
@@ -31,7 +38,7 @@ pub(super) fn kinds_of(board: &Board) -> Vec<Kind> {
         match kinds.iter_mut().find(is_alike) {
             Some(kind) => kind.pieces.push(index),
             None => kinds.push(Kind {
-                places: places_of(board, piece, &shape, is_named),
+                places: places_of(board, piece, &shape, is_named, reach),
                 shape,
                 lock: piece.lock,
                 group: piece.group,
@@ -43,11 +50,20 @@ pub(super) fn kinds_of(board: &Board) -> Vec<Kind> {
     kinds
 }
 
-fn places_of(board: &Board, piece: &Piece, shape: &[(isize, isize)], is_named: bool) -> Vec<usize> {
+fn places_of(
+    board: &Board,
+    piece: &Piece,
+    shape: &[(isize, isize)],
+    is_named: bool,
+    reach: Reach,
+) -> Vec<usize> {
+    let lock = match reach {
+        Reach::FromStart => piece.lock,
+        Reach::Anywhere => Lock::Free,
+    };
     let (home_row, home_column) = board.coordinates(piece.cells[0]);
-    let rows =
-        if piece.lock.allows_vertical() { 0..board.rows as isize } else { home_row..home_row + 1 };
-    let columns = match piece.lock.allows_horizontal() {
+    let rows = if lock.allows_vertical() { 0..board.rows as isize } else { home_row..home_row + 1 };
+    let columns = match lock.allows_horizontal() {
         true => 0..board.columns as isize,
         false => home_column..home_column + 1,
     };
@@ -66,11 +82,11 @@ fn places_of(board: &Board, piece: &Piece, shape: &[(isize, isize)], is_named: b
 }
 
 impl Lock {
-    fn allows_horizontal(self) -> bool {
+    pub(super) fn allows_horizontal(self) -> bool {
         matches!(self, Self::Free | Self::Horizontal)
     }
 
-    fn allows_vertical(self) -> bool {
+    pub(super) fn allows_vertical(self) -> bool {
         matches!(self, Self::Free | Self::Vertical)
     }
 }

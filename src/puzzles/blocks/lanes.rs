@@ -12,6 +12,9 @@ use crate::cpu::BitOps;
 pub(super) use crate::cpu::{LANES, Lanes, lanes_where};
 use crate::space::Key;
 
+/// Lanes pay from this many states on.
+pub(super) const LANES_FROM: usize = 6;
+
 /// One slot in all lanes.
 #[derive(Clone)]
 pub(super) struct Column<C> {

@@ -82,8 +82,9 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// The layout for `kinds` on a board with `floor` cells that are not walls.
-    pub fn new(kinds: &[Kind], floor: usize) -> Self {
+    /// The layout for `kinds` on a board with `floor` cells that are not walls. The kind `last`,
+    /// if one is given, is the lowest field and a mask, however wide that is.
+    pub fn new(kinds: &[Kind], floor: usize, last: Option<usize>) -> Self {
         // 1. Choose the codes, taking the kinds from the largest pieces down.
         let mut by_size: Vec<usize> = (0..kinds.len()).collect();
         by_size.sort_by_key(|&kind| (Reverse(kinds[kind].shape.len()), kinds[kind].pieces.len()));
@@ -93,7 +94,7 @@ impl Layout {
         for index in by_size {
             let (kind, numbering) = (&kinds[index], Numbering::new(&kinds[index].places));
             let width = numbering.bits * kind.pieces.len() as u32;
-            let mut code = Code::Listed(numbering);
+            let mut code = if Some(index) == last { Code::Masked } else { Code::Listed(numbering) };
             if kind.pieces.len() > 1 {
                 if mask_width(kind, free) <= width {
                     code = Code::Masked;
@@ -104,7 +105,7 @@ impl Layout {
         }
 
         // 2. Put the masks last, which can only shorten them, and size them.
-        fields.sort_by_key(|field| matches!(field.code, Code::Masked));
+        fields.sort_by_key(|field| (matches!(field.code, Code::Masked), Some(field.kind) == last));
         let (mut free, mut arrangements) = (floor, Vec::new());
         for field in &mut fields {
             let kind = &kinds[field.kind];

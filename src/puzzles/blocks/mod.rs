@@ -5,6 +5,7 @@
 
 mod board;
 mod cells;
+mod census;
 mod codec;
 mod coder;
 mod fold;
@@ -22,7 +23,8 @@ mod symmetry;
 use crate::cpu::Cpu;
 pub(crate) use board::{Board, Goal, Lock, MAX_CELLS, MAX_PIECES, Piece, Target, Terrain, Wanted};
 use cells::Cells;
-use kind::Kind;
+pub(crate) use census::BlockUniverse;
+use kind::{Kind, Reach};
 use layout::Layout;
 use space::BlockSpace;
 
@@ -36,9 +38,9 @@ pub(crate) fn space(
     family: fn(Board) -> Rules,
     cpu: Cpu,
 ) -> AnySpace {
-    let kinds = kind::kinds_of(board);
+    let kinds = kind::kinds_of(board, Reach::FromStart);
     let floor = board.terrain.iter().filter(|&&terrain| terrain != Terrain::Wall).count();
-    let layout = Layout::new(&kinds, floor);
+    let layout = Layout::new(&kinds, floor, None);
     let blueprint = Blueprint { board, kinds, layout, metric, family, cpu };
     match (board.terrain.len(), blueprint.layout.key.used_bits) {
         (..=32, ..=64) => AnySpace::Bits64(blueprint.build::<u32, _>()),

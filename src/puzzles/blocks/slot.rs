@@ -64,7 +64,9 @@ impl<C: Cells, K: Key> Slot<C, K> {
             let moved = kind.shape.iter().map(|(row, column)| (row + down, column + right));
             let leading = moved.filter(|point| !kind.shape.contains(point)).map(linear);
             let offset = linear((down, right));
-            (from != C::NONE).then(|| Stepping {
+            let is_allowed =
+                if down == 0 { kind.lock.allows_horizontal() } else { kind.lock.allows_vertical() };
+            (is_allowed && from != C::NONE).then(|| Stepping {
                 direction,
                 offset,
                 from,

@@ -9,16 +9,14 @@ use super::codec::Codec;
 use super::fold::{FindLesserImages, Folding};
 use super::goal::{self, Demands, FindGoals, GoalTest};
 use super::kind::Kind;
+use super::lanes::LANES_FROM;
 use super::moves::{Expand, Successors};
 use super::notation::Labelled;
 use super::symmetry::{self, Symmetry};
-use super::{Blueprint, Board, Terrain};
+use super::{Blueprint, Board};
 use crate::cpu::Cpu;
 use crate::puzzles::{FamilySpace, Metric, Rules};
 use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Space, Symmetries};
-
-/// Lanes pay from this many states on.
-const LANES_FROM: usize = 6;
 
 /// The graph of a board whose cells fit `C` and whose states fit `K`.
 pub(super) struct BlockSpace<C, K> {
@@ -36,9 +34,6 @@ pub(super) struct BlockSpace<C, K> {
 }
 
 impl<C: Cells, K: Key> BlockSpace<C, K> {
-    /// Lanes number cells in a byte, and wider sets of cells gain nothing from them.
-    const USES_LANES: bool = C::CAPACITY <= 128;
-
     pub fn new(blueprint: &Blueprint) -> Self {
         let Blueprint { board, kinds, layout, metric, family, cpu } = blueprint;
         let codec = Codec::<C, K>::new(board, kinds, layout);
@@ -99,7 +94,7 @@ impl<C: Cells, K: Key> Space for BlockSpace<C, K> {
     }
 
     fn expand(&self, states: &[K], batch: &mut Batch<K>) {
-        if Self::USES_LANES && states.len() >= LANES_FROM {
+        if C::USES_LANES && states.len() >= LANES_FROM {
             self.cpu.run(Expand { codec: &self.codec, metric: self.stride, states, batch });
         } else {
             states
@@ -123,11 +118,7 @@ impl<C: Cells, K: Key> Space for BlockSpace<C, K> {
     /// Labels, names and the spelling of the file are left out: they change no key.
     fn identity(&self) -> Option<String> {
         let mut text = format!("blocks 1, by {}, {} columns, ", self.metric, self.board.columns);
-        text.extend(self.board.terrain.iter().map(|terrain| match terrain {
-            Terrain::Floor => '.',
-            Terrain::Wall => '#',
-            Terrain::Gate => '-',
-        }));
+        text.extend(self.board.terrain.iter().map(|terrain| terrain.symbol()));
         let list =
             |cells: C| cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" ");
         for (slot, start) in self.codec.slots.iter().zip(self.codec.position(self.start()).0) {
@@ -170,7 +161,7 @@ impl<C: Cells, K: Key> Symmetries for BlockSpace<C, K> {
 
     fn find_lesser_images(&self, symmetry: usize, states: &[K], found: &mut Vec<(usize, K)>) {
         let (codec, (symmetry, folding)) = (&self.codec, &self.symmetries[symmetry]);
-        if Self::USES_LANES && states.len() >= LANES_FROM {
+        if C::USES_LANES && states.len() >= LANES_FROM {
             let folding =
                 folding.get_or_init(|| Folding::new(codec, symmetry, self.key_layout.used_bits));
             self.cpu.run(FindLesserImages { codec, folding, states, found });

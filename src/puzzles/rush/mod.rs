@@ -16,7 +16,6 @@
 //! | [family](family) | Those that also have one kind for every column |
 //! | [frame](frames), [filling](fillings) | A place for every row, and for every column: the halves of a layout |
 //! | [bundle](components) | Layouts that vertical moves connect |
-#![allow(dead_code)]
 
 mod bits;
 mod code;

@@ -5,7 +5,7 @@ use super::histogram::histogram;
 use super::{FAINT, STRONG, Screen, pad, wrap};
 use crate::analysis::{Enumeration, Hardest, Limit, Position, Run, Solution, Verdict};
 use crate::render::escape::printable;
-use crate::render::numbers::{bytes, counted, duration, grouped};
+use crate::render::numbers::{self, bytes, counted, duration, grouped};
 use crate::render::{Answer, Figure, Report, Subject};
 use crate::space::Picture;
 
@@ -46,7 +46,7 @@ pub fn solution_line<K>(subject: &Subject, solution: &Solution<K>, screen: Scree
 
 /// What the written `moves` do.
 pub fn verdict(subject: &Subject, verdict: &Verdict, moves: &[&str], screen: Screen) -> String {
-    let length = counted(verdict.length, subject.metric);
+    let length = numbers::moves(verdict.length, subject.metric);
     let headline = match &verdict.first_illegal {
         Some(illegal) => {
             let written = moves.get(illegal.index).unwrap_or(&"");
@@ -60,7 +60,7 @@ pub fn verdict(subject: &Subject, verdict: &Verdict, moves: &[&str], screen: Scr
 }
 
 /// `3. Klotski: solved in 81 moves`
-fn title(subject: &Subject, headline: &str, screen: Screen) -> String {
+pub(super) fn title(subject: &Subject, headline: &str, screen: Screen) -> String {
     let number = subject.index.map(|index| format!("{index}. ")).unwrap_or_default();
     let name = screen.paint(STRONG, &printable(&subject.name));
     format!("{number}{name}: {}\n", printable(headline))
@@ -69,15 +69,15 @@ fn title(subject: &Subject, headline: &str, screen: Screen) -> String {
 fn solution_headline<K>(solution: &Solution<K>, metric: &str) -> String {
     match (solution.run.stopped_by, solution.length) {
         (Some(limit), _) => {
-            let bound = counted(solution.lower_bound.unwrap_or(0), metric);
+            let bound = numbers::moves(solution.lower_bound.unwrap_or(0), metric);
             format!("{}; a solution needs at least {bound}", stopped(limit))
         }
-        (None, Some(length)) => format!("solved in {}", counted(length, metric)),
+        (None, Some(length)) => format!("solved in {}", numbers::moves(length, metric)),
         (None, None) => "no solution exists".to_owned(),
     }
 }
 
-fn stopped(limit: Limit) -> &'static str {
+pub(super) fn stopped(limit: Limit) -> &'static str {
     match limit {
         Limit::Depth => "stopped at the depth limit",
         Limit::Time => "stopped at the time limit",
@@ -91,9 +91,9 @@ type Story = (String, Vec<String>);
 
 /// What every part of a report needs to know.
 #[derive(Clone, Copy)]
-struct Page {
-    metric: &'static str,
-    screen: Screen,
+pub(super) struct Page {
+    pub metric: &'static str,
+    pub screen: Screen,
 }
 
 impl Page {
@@ -119,7 +119,7 @@ impl Page {
             ("goal states", graph.goal_states.map(grouped)),
             ("nearest goal", graph.optimal.map(|depth| self.moves(depth))),
         ]);
-        let chart = histogram("depth", &graph.layers, self.screen);
+        let chart = histogram(["depth", "states"], &graph.layers, self.screen);
         let deepest =
             self.farthest("Farthest from the start", graph.positions.as_deref(), pictures);
         (headline, vec![facts, chart, deepest])
@@ -158,21 +158,21 @@ impl Page {
             (states, Some(grouped(hardest.states))),
             ("dead states", hardest.dead.map(grouped)),
         ]);
-        let chart = histogram("distance", &hardest.histogram, self.screen);
+        let chart = histogram(["distance", "states"], &hardest.histogram, self.screen);
         let boards =
             self.farthest("Farthest from the goal", hardest.positions.as_deref(), pictures);
         (headline, vec![facts, chart, boards])
     }
 
     /// A table of those facts that are known.
-    fn facts(self, facts: &[(&str, Option<String>)]) -> String {
+    pub fn facts(self, facts: &[(&str, Option<String>)]) -> String {
         let known = || facts.iter().filter_map(|(name, value)| Some((name, value.as_ref()?)));
         let width = known().map(|(name, _)| name.len()).max().unwrap_or(0);
         let label = |name: &str| self.screen.paint(FAINT, &pad(name, width));
         known().map(|(name, value)| format!("{}  {value}\n", label(name))).collect()
     }
 
-    fn farthest<K>(
+    pub fn farthest<K>(
         self,
         heading: &str,
         positions: Option<&[Position<K>]>,
@@ -188,14 +188,7 @@ impl Page {
 
     /// How the search was run, and what it cost.
     fn footer(self, run: &Run, peak_memory_bytes: u64) -> String {
-        let mut lines = vec![format!(
-            "{} metric, {} engine, {}, {}, {} of memory",
-            self.metric,
-            run.engine.name(),
-            counted(run.threads, "thread"),
-            duration(run.elapsed),
-            bytes(peak_memory_bytes),
-        )];
+        let mut lines = vec![self.cost(run, peak_memory_bytes)];
         if run.symmetry_order > 1 {
             let stored = counted(run.classes, "state");
             lines.push(format!("{stored} stored, under {} symmetries", run.symmetry_order));
@@ -207,7 +200,18 @@ impl Page {
         lines.iter().map(|line| self.screen.paint(FAINT, line) + "\n").collect()
     }
 
-    fn moves(self, count: usize) -> String {
-        counted(count, self.metric)
+    pub fn cost(self, run: &Run, peak_memory_bytes: u64) -> String {
+        format!(
+            "{} metric, {} engine, {}, {}, {} of memory",
+            self.metric,
+            run.engine.name(),
+            counted(run.threads, "thread"),
+            duration(run.elapsed),
+            bytes(peak_memory_bytes),
+        )
+    }
+
+    pub fn moves(self, count: usize) -> String {
+        numbers::moves(count, self.metric)
     }
 }

@@ -9,8 +9,8 @@ const MOST_ROWS: usize = 25;
 const LONGEST_BAR: usize = 50;
 const BAR: Style = AnsiColor::Cyan.on_default();
 
-/// Draws `counts` under the heading `axis`. If they are many, a row sums several.
-pub fn histogram(axis: &str, counts: &[u64], screen: Screen) -> String {
+/// Draws `counts` under the headings `axis` and `unit`. If they are many, a row sums several.
+pub fn histogram([axis, unit]: [&str; 2], counts: &[u64], screen: Screen) -> String {
     let size = bucket_size(counts.len());
     let bucket = |(index, counts): (usize, &[u64])| {
         let (first, last) = (index * size, index * size + counts.len() - 1);
@@ -21,11 +21,11 @@ pub fn histogram(axis: &str, counts: &[u64], screen: Screen) -> String {
     let Some(most) = buckets.iter().map(|&(_, sum)| sum).max() else { return String::new() };
 
     let left = buckets.iter().map(|(range, _)| range.len()).fold(axis.len(), usize::max);
-    let right = grouped(most).len().max("states".len());
+    let right = grouped(most).len().max(unit.len());
     let columns = |range: &str, sum: &str| format!("{range:>left$}  {sum:>right$}");
     let room = screen.width.saturating_sub(left + right + 4).clamp(1, LONGEST_BAR);
 
-    let mut chart = screen.paint(FAINT, &columns(axis, "states")) + "\n";
+    let mut chart = screen.paint(FAINT, &columns(axis, unit)) + "\n";
     for (range, sum) in buckets {
         let bar = bar(sum as f64 / most as f64 * room as f64);
         chart += &format!("{}  {}\n", columns(&range, &grouped(sum)), screen.paint(BAR, &bar));
@@ -55,12 +55,12 @@ mod tests {
     #[test]
     fn bars_are_to_scale() {
         let expected = "depth  states\n    0       1  ▏\n    1   1,000  ████\n    2     625  ██▌\n";
-        assert_eq!(histogram("depth", &[1, 1000, 625], NARROW), expected);
+        assert_eq!(histogram(["depth", "states"], &[1, 1000, 625], NARROW), expected);
     }
 
     #[test]
     fn many_layers_share_rows() {
-        let chart = histogram("depth", &[1; 101], NARROW);
+        let chart = histogram(["depth", "states"], &[1; 101], NARROW);
         let rows: Vec<&str> = chart.lines().skip(1).collect();
         assert_eq!(rows.len(), 21);
         assert_eq!([rows[0], rows[20]], ["  0-4       5  ████", "  100       1  ▉"]);

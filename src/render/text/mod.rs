@@ -2,12 +2,14 @@
 
 mod answers;
 mod board;
+mod census;
 mod histogram;
 
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 pub use answers::{report, solution_line, verdict};
+pub use census::census;
 
 use super::escape::printable;
 use super::{Figure, Listing};
@@ -38,8 +40,11 @@ pub fn puzzle(name: &str, about: &str, figures: Vec<Figure>, screen: Screen) -> 
 /// The built-in puzzles, as a table.
 pub fn catalogue(listings: &[Listing], screen: Screen) -> String {
     let width = listings.iter().map(|listing| listing.name.len()).max().unwrap_or(0);
+    let kinds = listings.iter().map(|listing| listing.kind.len()).max().unwrap_or(0);
     let row = |name: &str, kind: &str, size: &str, metric: &str, credit: &str| {
-        format!("{name:width$}  {kind:7}  {size:5}  {metric:6}  {credit}").trim_end().to_owned()
+        format!("{name:width$}  {kind:kinds$}  {size:5}  {metric:6}  {credit}")
+            .trim_end()
+            .to_owned()
     };
     let mut table = screen.paint(STRONG, &row("name", "kind", "size", "metric", "credit")) + "\n";
     for Listing { name, kind, rows, columns, metric, credit, .. } in listings {

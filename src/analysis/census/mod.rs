@@ -1,0 +1,235 @@
+//! The census: every layout of a board, reachable or not. `docs/census.md` gives the method.
+//!
+//! A universe is a list of tasks. The [`relay`] runs them side by side, and the [`ledger`] adds them
+//! up in order, so that no result depends on the threads. A family either surveys its own tasks, or
+//! offers numbered [`sets`] of pieces for a [`sweep`].
+
+mod component;
+mod diameter;
+mod frontier;
+mod harvest;
+mod ledger;
+mod marks;
+mod relay;
+mod results;
+mod round;
+mod scout;
+mod sets;
+mod snapshot;
+mod sweep;
+
+use std::cell::Cell;
+use std::fmt;
+use std::time::Instant;
+
+use ledger::{Books, Ledger};
+pub use results::{Findings, PieceSet, Totals};
+use sets::Plan;
+
+use super::{Position, Run};
+use crate::engine::{Base, Crew, Engine, Error, Halt, Limit, Options, Step, Symmetry};
+use crate::space::piece_sets::PieceSets;
+use crate::space::universe::{Code, Record, Universe};
+
+/// The memory of a thread beside its surveyor's: its stack, and the task in hand.
+const THREAD_BYTES: u64 = 512 << 10;
+
+/// What takes the records, in their order.
+pub(crate) type Sink<'a> = &'a mut (dyn FnMut(Record) + Send);
+
+/// What is wanted beside the counts.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    /// The least distance of a record, if any are wanted.
+    pub records_from: Option<usize>,
+    pub diameter: bool,
+}
+
+/// All that decides what a census must find and keep.
+struct Question {
+    records_from: Option<usize>,
+    diameter: bool,
+    top: usize,
+    max_depth: Option<usize>,
+    has_goal: bool,
+    has_piece_sets: bool,
+    folds: bool,
+}
+
+/// Takes the census of a universe that surveys its own tasks.
+pub(crate) fn of_tasks(
+    universe: &dyn Universe,
+    wanted: Wanted,
+    options: &Options,
+    sink: Sink,
+) -> Result<Findings<Code>, Error> {
+    let (started, question) = (Instant::now(), Question::new(wanted, options, None)?);
+    let (base, layouts) = (Base::without_store(options, started), universe.layouts());
+    let (memory, each) =
+        (options.memory.unwrap_or(u64::MAX), THREAD_BYTES + universe.surveyor_bytes());
+    // An eighth of the memory is for finished tasks that wait for their turn.
+    let room = usize::try_from(memory / 8 * 7 / each).unwrap_or(usize::MAX);
+    if room == 0 {
+        let (layouts, least) = (layouts.into(), each.div_ceil(7) * 8);
+        return Err(Error::TooManyLayouts { layouts, is_exact: true, least });
+    }
+    let crew = Crew::new(Some(threads(options).min(room)), || universe.surveyor());
+    let mut ledger = Ledger::open(&question, (universe.identity(), layouts), options, sink)?;
+    let outcome = ledger.resume(&base).and_then(|()| {
+        ledger.report(0, &base);
+        let (end, backlog) = (universe.tasks(), memory / 8);
+        relay::run(&mut ledger, end, (&crew, backlog), &base, &|surveyor, task, survey| {
+            let stop = Cell::new(None);
+            surveyor.survey(task, survey, &|| {
+                base.check_limits().map_err(|halt| stop.set(Some(halt))).is_err()
+            });
+            stop.take().map_or(Ok(()), Err)
+        })
+    });
+    ledger.books.symmetry_order = universe.symmetry_order();
+    let run = Run { threads: crew.size(), ..close(&mut ledger, outcome, options, started)? };
+    Ok(question.findings(Some(layouts), ledger.books, run))
+}
+
+/// Takes the census of sets of pieces.
+pub(crate) fn of_sets(
+    universe: &dyn PieceSets,
+    wanted: Wanted,
+    options: &Options,
+    sink: Sink,
+) -> Result<Findings<Code>, Error> {
+    let (started, question) = (Instant::now(), Question::new(wanted, options, Some(universe))?);
+    let base = Base::without_store(options, started);
+    let plan = match Plan::new(universe, &question, options, &base) {
+        Ok(plan) => plan,
+        Err(Halt::Error(error)) => return Err(error),
+        Err(Halt::Limit(limit)) => {
+            return Ok(question.findings(
+                None,
+                Books::default(),
+                run(Some(limit), options, started),
+            ));
+        }
+    };
+    let mut ledger = Ledger::open(&question, (universe.identity(), plan.layouts), options, sink)?;
+    let mut parallel_layers = 0;
+    let outcome = ledger.resume(&base).and_then(|()| {
+        ledger.report(0, &base);
+        plan.work(&mut ledger, &mut parallel_layers)
+    });
+    let run = Run { parallel_layers, ..close(&mut ledger, outcome, options, started)? };
+    let (names, mut rows) = (universe.kinds(), std::mem::take(&mut ledger.books.rows).into_iter());
+    let sets = plan.sets.into_iter().map(|set| PieceSet {
+        pieces: names.iter().cloned().zip(set.pieces).collect(),
+        empty_cells: set.empty_cells,
+        layouts: set.layouts as u64,
+        totals: rows.next(),
+    });
+    let findings = question.findings(Some(plan.layouts), ledger.books, run);
+    Ok(Findings { piece_sets: Some(sets.collect()), ..findings })
+}
+
+fn threads(options: &Options) -> usize {
+    options.threads.unwrap_or_else(rayon::current_num_threads).max(1)
+}
+
+/// Saves the ledger, unless `outcome` is an error, and says how the census went.
+fn close(
+    ledger: &mut Ledger,
+    outcome: Step,
+    options: &Options,
+    started: Instant,
+) -> Result<Run, Error> {
+    let stopped_by = match outcome {
+        Ok(()) => None,
+        Err(Halt::Limit(limit)) => Some(limit),
+        Err(Halt::Error(error)) => return Err(error),
+    };
+    ledger.checkpoint(None)?;
+    Ok(Run {
+        symmetry_order: ledger.books.symmetry_order,
+        resumed_from: ledger.resumed_from.map(|tasks| tasks as usize),
+        ..run(stopped_by, options, started)
+    })
+}
+
+fn run(stopped_by: Option<Limit>, options: &Options, started: Instant) -> Run {
+    Run {
+        stopped_by,
+        engine: Engine::Bitmap,
+        threads: threads(options),
+        symmetry_order: 1,
+        classes: 0,
+        elapsed: started.elapsed(),
+        spilled_bytes: 0,
+        resumed_from: None,
+        memory_needed: None,
+        parallel_layers: 0,
+    }
+}
+
+impl Question {
+    fn new(wanted: Wanted, options: &Options, sets: Option<&dyn PieceSets>) -> Result<Self, Error> {
+        let has_goal = sets.is_none_or(PieceSets::has_goal);
+        let refusal = if options.symmetry == Symmetry::Full {
+            "full symmetry would change the answer of `census`: use auto"
+        } else if options.engine == Some(Engine::Table) {
+            "a census keeps bits for ranks, and cannot use the table engine: use auto"
+        } else if wanted.records_from.is_some() && !has_goal {
+            "this puzzle has no goal, so its components have no hardest layouts to write"
+        } else if wanted.diameter && sets.is_none() {
+            "the diameter is found only for the pieces of a given puzzle"
+        } else {
+            return Ok(Self {
+                records_from: wanted.records_from,
+                diameter: wanted.diameter,
+                top: options.top,
+                max_depth: options.max_depth,
+                has_goal,
+                has_piece_sets: sets.is_some(),
+                folds: options.symmetry != Symmetry::Off,
+            });
+        };
+        Err(Error::Unsupported(refusal.to_owned()))
+    }
+
+    /// Fails if the options allow fewer `distances` than this, counted from zero.
+    fn check_distances(&self, distances: usize) -> Step {
+        let is_too_deep = self.max_depth.is_some_and(|most| distances.saturating_sub(1) > most);
+        if is_too_deep { Err(Limit::Depth.into()) } else { Ok(()) }
+    }
+
+    fn findings(
+        &self,
+        layouts: Option<u64>,
+        Books { tally, .. }: Books,
+        run: Run,
+    ) -> Findings<Code> {
+        let (surveyed, tally) = (tally.layouts, run.is_complete().then_some(tally));
+        assert!(tally.is_none() || layouts == Some(surveyed), "the tasks must cover the count");
+        let totals = tally.as_ref().map(|tally| Totals::of(tally, self));
+        let (histogram, hardest) = tally.map(|tally| (tally.histogram, tally.hardest)).unzip();
+        let position = |(distance, state)| Position { state, distance };
+        Findings {
+            layouts,
+            surveyed,
+            totals,
+            histogram: histogram.filter(|_| self.has_goal),
+            positions: hardest.map(|hardest| hardest.into_iter().map(position).collect()),
+            piece_sets: None,
+            run,
+        }
+    }
+}
+
+/// The command, with the options that change what a checkpoint holds.
+impl fmt::Display for Question {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "census --top {}", self.top)?;
+        if let Some(least) = self.records_from {
+            write!(formatter, " -o FILE --min-distance {least}")?;
+        }
+        let flags = [(self.diameter, " --diameter"), (!self.folds, " --symmetry off")];
+        flags.iter().filter(|flag| flag.0).try_for_each(|flag| formatter.write_str(flag.1))
+    }
+}

@@ -1,0 +1,112 @@
+//! What one thread does to a batch of layouts.
+
+use super::frontier::Capacity;
+use super::marks::{Mark, Marks};
+use crate::space::piece_sets::Explorer;
+
+/// The layouts that are expanded together.
+pub(super) const BATCH: usize = 256;
+
+/// What all scouts of a set share.
+pub(super) struct Ground {
+    pub layouts: u64,
+    /// The symmetries other than the identity.
+    pub symmetries: usize,
+    pub marks: Marks,
+    pub capacity: Capacity,
+}
+
+/// An explorer, with its buffers.
+pub(super) struct Scout<'a> {
+    pub explorer: Box<dyn Explorer + 'a>,
+    /// Part of a frontier.
+    pub members: Vec<u64>,
+    /// What those lead to.
+    pub found: Vec<u64>,
+    pub spare: Vec<u64>,
+    images: Vec<u64>,
+}
+
+/// What came of [`Scout::claim`].
+pub(super) struct Claimed {
+    /// The real layouts in the classes that were won.
+    pub layouts: u64,
+    /// A bit for each symmetry that fixes one of them.
+    pub fixing: u8,
+}
+
+impl<'a> Scout<'a> {
+    /// The memory of its buffers, beside the explorer's.
+    pub const BYTES: u64 = 768 << 10;
+
+    pub fn new(explorer: Box<dyn Explorer + 'a>) -> Self {
+        let [members, found, spare, images] = Default::default();
+        Self { explorer, members, found, spare, images }
+    }
+
+    /// The images of `layouts` under each symmetry in turn, a slice for each.
+    pub fn images(&mut self, layouts: &[u64]) -> std::slice::Chunks<'_, u64> {
+        self.images.clear();
+        self.explorer.images(layouts, &mut self.images);
+        self.images.chunks(layouts.len().max(1))
+    }
+
+    /// Keeps those of `found` whose class of symmetric layouts this scout is the first to claim,
+    /// and raises them to `own` and their images to `others`.
+    ///
+    /// So symmetry costs an image for each new layout, where folding costs one for each move. The
+    /// least rank of a class decides who has it.
+    pub fn claim(&mut self, ground: &Ground, own: Mark, others: Mark) -> Claimed {
+        let (mut claimed, mut kept) = (Claimed { layouts: 0, fixing: 0 }, 0);
+        for first in (0..self.found.len()).step_by(BATCH) {
+            let count = BATCH.min(self.found.len() - first);
+            self.images.clear();
+            self.explorer.images(&self.found[first..][..count], &mut self.images);
+            for index in 0..count {
+                let layout = self.found[first + index];
+                let images = (0..ground.symmetries).map(|at| self.images[at * count + index]);
+                let least = images.clone().fold(layout, u64::min);
+                if !ground.marks.claim(least, if least == layout { own } else { others }) {
+                    continue;
+                }
+                let mut fixing = 0_u8;
+                for (symmetry, image) in images.enumerate() {
+                    fixing |= u8::from(image == layout) << symmetry;
+                    if image != least {
+                        ground.marks.raise(image, if image == layout { own } else { others });
+                    }
+                }
+                if least != layout {
+                    ground.marks.raise(layout, own);
+                }
+                claimed.layouts += ground.images_under(fixing);
+                claimed.fixing |= fixing;
+                self.found[kept] = layout;
+                kept += 1;
+            }
+        }
+        self.found.truncate(kept);
+        claimed
+    }
+}
+
+impl Ground {
+    /// The number of distinct images, itself included, of what the `fixing` symmetries fix.
+    #[inline]
+    pub fn images_under(&self, fixing: u8) -> u64 {
+        // A subgroup's order is a power of two.
+        (self.symmetries as u64 + 1) >> (fixing.count_ones() + 1).ilog2()
+    }
+}
+
+/// Keeps the `layouts` that pass `test`, without a branch on it: the outcome is a coin toss.
+#[inline]
+pub(super) fn sift(layouts: &mut Vec<u64>, test: impl Fn(u64) -> bool) {
+    let mut kept = 0;
+    for index in 0..layouts.len() {
+        let layout = layouts[index];
+        layouts[kept] = layout;
+        kept += usize::from(test(layout));
+    }
+    layouts.truncate(kept);
+}

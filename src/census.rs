@@ -1,0 +1,170 @@
+//! The census, asked of a [`Puzzle`]'s pieces or of all Rush Hour.
+
+use std::ops::RangeInclusive;
+
+use crate::analysis::census::{self, Wanted};
+use crate::analysis::{Error, Findings, Options, Symmetry};
+use crate::cpu::Cpu;
+use crate::puzzles::blocks::{BlockUniverse, Board};
+use crate::puzzles::rush::RushUniverse;
+use crate::puzzles::{Metric, Puzzle, Rules};
+use crate::solver::checked_metric;
+use crate::space::universe;
+
+/// A survey of every layout of a board, reachable or not, which finds the hardest that it can hold.
+///
+/// ```
+/// use statewave::{Census, Options, formats};
+///
+/// let klotski = formats::lookup("klotski")?.get(0)?;
+/// let found = Census::new(&klotski, None)?.run(&Options::default())?;
+/// assert_eq!(found.layouts, Some(65_880));
+/// assert_eq!(found.totals.and_then(|totals| totals.distance), Some(93));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Census {
+    scope: Scope,
+    metric: Metric,
+    empty: Option<RangeInclusive<usize>>,
+    diameter: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Scope {
+    Pieces {
+        board: Board,
+        family: fn(Board) -> Rules,
+        name: Option<String>,
+        credit: Option<String>,
+    },
+    Rush {
+        size: usize,
+        walls: usize,
+    },
+}
+
+/// The hardest layout of one component: of several, the first in the family's order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The puzzle that starts from it.
+    pub puzzle: Puzzle,
+    /// Its distance to the goal.
+    pub distance: usize,
+    /// The number of layouts in the component.
+    pub component: u64,
+}
+
+impl Census {
+    /// The layouts of the pieces of `puzzle` on its board, under `metric` or its default. A locked
+    /// piece may lie in any row or column. Fails unless it is sliding blocks or Rush Hour.
+    pub fn new(puzzle: &Puzzle, metric: Option<Metric>) -> Result<Self, Error> {
+        let (board, family): (_, fn(Board) -> Rules) = match &puzzle.rules {
+            Rules::Blocks(board) => (board.clone(), Rules::Blocks),
+            Rules::Rush(board) => (board.clone(), Rules::Rush),
+            _ => {
+                let kind = puzzle.kind();
+                let message = format!("a census is of sliding blocks or Rush Hour, not of {kind}");
+                return Err(Error::Unsupported(message));
+            }
+        };
+        let Puzzle { name, credit, .. } = puzzle.clone();
+        let scope = Scope::Pieces { board, family, name, credit };
+        Ok(Self { scope, metric: checked_metric(puzzle, metric)?, empty: None, diameter: false })
+    }
+
+    /// Michael Fogleman's universe of Rush Hour boards of side `size` with at most `walls` walls,
+    /// under `metric` or by slides.
+    pub fn rush(size: usize, walls: usize, metric: Option<Metric>) -> Self {
+        let metric = metric.unwrap_or(Metric::Slide);
+        Self { scope: Scope::Rush { size, walls }, metric, empty: None, diameter: false }
+    }
+
+    /// Keeps the pieces that the goal names, and takes any numbers of the other kinds that leave a
+    /// number of cells within `empty` uncovered.
+    #[must_use]
+    pub fn vary(self, empty: RangeInclusive<usize>) -> Self {
+        Self { empty: Some(empty), ..self }
+    }
+
+    /// Also finds the longest of all shortest paths.
+    #[must_use]
+    pub fn with_diameter(self) -> Self {
+        Self { diameter: true, ..self }
+    }
+
+    /// What counts as one move.
+    pub fn metric(&self) -> Metric {
+        self.metric
+    }
+
+    /// Takes the census. A universe that cannot fit is refused as [`Error::TooManyLayouts`].
+    pub fn run(&self, options: &Options) -> Result<Findings<Puzzle>, Error> {
+        self.take(options, None, &mut |_| ())
+    }
+
+    /// The same, passing `sink` a record of each solvable component whose hardest layout is at least
+    /// `min_distance` from the goal; for [`Census::rush`], of each minimal one.
+    ///
+    /// Records come one at a time from any thread, in an order that the options do not change. A
+    /// resumed census passes them all again, from the first.
+    pub fn run_with_records(
+        &self,
+        options: &Options,
+        min_distance: usize,
+        mut sink: impl FnMut(Record) + Send,
+    ) -> Result<Findings<Puzzle>, Error> {
+        self.take(options, Some(min_distance), &mut sink)
+    }
+
+    fn take(
+        &self,
+        options: &Options,
+        records_from: Option<usize>,
+        sink: &mut (dyn FnMut(Record) + Send),
+    ) -> Result<Findings<Puzzle>, Error> {
+        let cpu = if options.tuning.portable { Cpu::Portable } else { Cpu::fastest() };
+        let (metric, folds) = (self.metric, options.symmetry != Symmetry::Off);
+        let wanted = Wanted { records_from, diameter: self.diameter };
+        let mut pass = |universe::Record { distance, component, .. }, puzzle| {
+            sink(Record { puzzle, distance, component });
+        };
+        match &self.scope {
+            Scope::Pieces { board, family, name, credit } => {
+                let universe = BlockUniverse::new(board, self.empty.clone(), metric, folds, cpu);
+                let universe = universe.map_err(Error::Unsupported)?;
+                let puzzle = |code: &[u8]| Puzzle {
+                    name: name.clone(),
+                    credit: credit.clone(),
+                    metric: Some(metric),
+                    rules: family(universe.board(code)),
+                };
+                let found = census::of_sets(&universe, wanted, options, &mut |record| {
+                    let puzzle = puzzle(&record.layout);
+                    pass(record, puzzle);
+                })?;
+                Ok(found.map(|code| puzzle(&code)))
+            }
+            Scope::Rush { .. } if self.empty.is_some() => Err(Error::Unsupported(
+                "the Rush Hour universe has every number of cars already: it cannot be varied"
+                    .into(),
+            )),
+            &Scope::Rush { size, walls } => {
+                let universe = RushUniverse::new(size, walls, metric, folds, cpu);
+                let universe = universe.map_err(Error::Unsupported)?;
+                let puzzle = |code: &[u8]| Puzzle {
+                    name: None,
+                    credit: None,
+                    metric: Some(metric),
+                    rules: Rules::Rush(universe.board(code)),
+                };
+                let found = census::of_tasks(&universe, wanted, options, &mut |record| {
+                    let puzzle = puzzle(&record.layout);
+                    pass(record, puzzle);
+                })?;
+                Ok(found.map(|code| puzzle(&code)))
+            }
+        }
+    }
+}

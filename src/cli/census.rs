@@ -1,0 +1,294 @@
+//! The `census` command, from input to exit status.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::thread;
+use std::time::Instant;
+
+use super::args::{CensusFlags, SearchFlags, Source};
+use super::failure::{self, Failure};
+use super::input::{Input, is_dash};
+use super::memory::{self, Cap};
+use super::output::{self, OutputFile, Printer, Printout};
+use super::progress::{Meter, watch};
+use super::records::RecordFile;
+use super::searcher::{self, Question};
+use super::signals::Signals;
+use super::status::Status;
+use crate::analysis::Limit;
+use crate::render::numbers::{bytes, grouped};
+use crate::render::{CensusReport, Subject, csv, json, text};
+use crate::{Census, Error, Options, Puzzle, formats};
+
+/// The bytes that a listed layout takes, as a puzzle and as output, for each byte of its file.
+const LISTING_FACTOR: u64 = 64;
+/// The length of a Rush Hour puzzle file.
+const RUSH_FILE_BYTES: u64 = 100;
+/// No machine has this much memory, so there is no point in asking for it.
+const BEYOND_REACH: u64 = 1 << 50;
+
+/// What the `PUZZLE` argument names.
+enum Boards {
+    Puzzles(Input),
+    /// The side of a Rush Hour universe.
+    Rush(usize),
+}
+
+/// A command that is ready to run.
+struct Command<'a> {
+    source: &'a Source,
+    scope: &'a CensusFlags,
+    flags: &'a SearchFlags,
+    signals: &'a Signals,
+    boards: Boards,
+    options: Options,
+    cap: Cap,
+    deadline: Option<Instant>,
+    records: Option<RecordFile>,
+    csv: Option<OutputFile>,
+}
+
+/// Takes the census of every puzzle of `source` in turn.
+pub fn run(
+    source: &Source,
+    scope: &CensusFlags,
+    flags: &SearchFlags,
+    signals: &Signals,
+) -> Result<Status, Failure> {
+    let mut command = Command::new(source, scope, flags, signals)?;
+    let count = match &command.boards {
+        Boards::Puzzles(input) => input.count(),
+        Boards::Rush(_) => 1,
+    };
+    let meter = Arc::new(Meter::new(count));
+    let observer = meter.clone();
+    command.options.observer = Some(Arc::new(move |event| observer.observe(event)));
+    watch(signals, (!flags.quiet).then(|| meter.clone()));
+
+    let (mut printer, mut limits) = (Printer::new(flags.json), Vec::new());
+    let printed = (0..count).try_for_each(|turn| {
+        if limits.iter().any(|limit| matches!(limit, Limit::Time | Limit::Interrupt)) {
+            return Ok(());
+        }
+        let report = command.survey(turn, &meter);
+        meter.finish_puzzle();
+        // After a failure to write the records, the census was stopped for no reason of its own.
+        command.records.as_mut().map_or(Ok(()), |file| file.finish(report.is_ok()))?;
+        limits.extend(report.as_ref().ok().and_then(|report| report.findings.run.stopped_by));
+        meter.without_bar(|| {
+            let saved = report.as_ref().map_or(Ok(()), |report| command.save_csv(report));
+            let printout = report.map(|report| command.printout(&report));
+            saved.and(printer.print(command.index(turn), printout))
+        })
+    });
+    meter.close();
+    printed?;
+    command.advise(&limits);
+    Ok(printer.status())
+}
+
+impl<'a> Command<'a> {
+    fn new(
+        source: &'a Source,
+        scope: &'a CensusFlags,
+        flags: &'a SearchFlags,
+        signals: &'a Signals,
+    ) -> Result<Self, Failure> {
+        let mut options = searcher::options(Question::Hardest { top: scope.top }, flags)?;
+        let threads =
+            flags.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
+        (options.threads, options.top) = (Some(threads), scope.top);
+        options.interrupt = Some(signals.interrupt().clone());
+        let boards = match rush_side(source)? {
+            Some(side) => Boards::Rush(side),
+            None if scope.walls.is_some() => {
+                let message = "--walls is for a Rush Hour universe, such as rush:5x5";
+                return Err(Failure::bad_input(message).help("draw a puzzle's walls in its grid"));
+            }
+            None => Boards::Puzzles(Input::load(source)?),
+        };
+        check_outputs(scope, flags)?;
+        let reserve = |path: &Option<PathBuf>| {
+            path.as_deref().map(|path| OutputFile::reserve(path, &source.puzzle)).transpose()
+        };
+        let is_database = matches!(boards, Boards::Rush(_));
+        Ok(Self {
+            records: reserve(&scope.output)?.map(|file| RecordFile::new(file, is_database)),
+            csv: reserve(&flags.csv)?,
+            cap: Cap::new(flags.memory, threads),
+            deadline: flags.time_limit.map(|limit| Instant::now() + limit),
+            source,
+            scope,
+            flags,
+            signals,
+            boards,
+            options,
+        })
+    }
+
+    fn index(&self, turn: usize) -> Option<usize> {
+        match &self.boards {
+            Boards::Puzzles(input) => input.index(turn),
+            Boards::Rush(_) => None,
+        }
+    }
+
+    /// The census whose turn it is, what results call it, and the length of its puzzle files.
+    fn census(&self, turn: usize) -> Result<(Census, Subject, u64), Failure> {
+        let CensusFlags { vary, min_empty, max_empty, diameter, walls, .. } = *self.scope;
+        let (mut census, subject, file_bytes) = match &self.boards {
+            Boards::Puzzles(input) => {
+                let puzzle = input.puzzle(turn)?;
+                let census = Census::new(&puzzle, self.flags.metric)?;
+                let subject = input.subject(turn, &puzzle, census.metric());
+                (census, subject, formats::write(&puzzle).len() as u64)
+            }
+            &Boards::Rush(side) => {
+                let census = Census::rush(side, walls.unwrap_or(0), self.flags.metric);
+                let name = self.source.puzzle.to_string_lossy().into_owned();
+                let subject = Subject { index: None, name, metric: census.metric().name() };
+                (census, subject, RUSH_FILE_BYTES)
+            }
+        };
+        if vary {
+            census = census.vary(min_empty.unwrap_or(0)..=max_empty.unwrap_or(usize::MAX));
+        }
+        Ok((if diameter { census.with_diameter() } else { census }, subject, file_bytes))
+    }
+
+    fn survey(&mut self, turn: usize, meter: &Meter) -> Result<CensusReport<Puzzle>, Failure> {
+        let (census, subject, file_bytes) = self.census(turn)?;
+        // Without a tight cap, a huge `--top` is a fair way to ask for every layout.
+        let listed = if self.cap.is_tight() { self.scope.top as u64 } else { 0 };
+        let listing = listed.saturating_mul(LISTING_FACTOR * file_bytes);
+        let mut options = self.options.clone();
+        options.memory = Some(self.cap.budget().saturating_sub(listing));
+        options.time_limit = self.deadline.map(|end| end.saturating_duration_since(Instant::now()));
+        if let (Some(directory), Some(index)) = (&mut options.work_dir, subject.index) {
+            directory.push(index.to_string());
+        }
+        let (least, interrupt) = (self.scope.min_distance.unwrap_or(0), self.signals.interrupt());
+        let findings = match &mut self.records {
+            Some(file) => census.run_with_records(&options, least, |record| {
+                if !file.add(&record, meter) {
+                    interrupt.store(true, SeqCst);
+                }
+            }),
+            None => census.run(&options),
+        };
+        Ok(CensusReport {
+            findings: findings.map_err(|error| self.explain(error, listing))?,
+            subject,
+            has_piece_sets: matches!(self.boards, Boards::Puzzles(_)),
+            has_diameter: self.scope.diameter,
+            peak_memory_bytes: memory::peak_resident(),
+        })
+    }
+
+    fn explain(&self, error: Error, listing: u64) -> Failure {
+        let Error::TooManyLayouts { layouts, is_exact, least } = error else { return error.into() };
+        let at_least = if is_exact { "" } else { "at least " };
+        let size = format!("this census has {at_least}{} layouts", grouped(layouts));
+        let fewer = match self.scope.vary {
+            true => "narrow --min-empty and --max-empty",
+            false => "take a smaller board, or fewer kinds of pieces",
+        };
+        if least >= BEYOND_REACH {
+            return Failure::bad_input(format!("{size}, too many for any memory")).help(fewer);
+        }
+        let (mib, cap) = (memory::least_cap_mib(least.saturating_add(listing)), self.cap.bytes());
+        let fewer = if listing > least { "a smaller --top" } else { fewer };
+        let needs = bytes(mib.saturating_mul(1 << 20));
+        Failure::bad_input(format!(
+            "{size}: it needs {at_least}{needs} of memory, and has {}",
+            bytes(cap)
+        ))
+        .help(format!("give --memory {mib}MiB or more, or {fewer}"))
+    }
+
+    fn save_csv(&mut self, report: &CensusReport<Puzzle>) -> Result<(), Failure> {
+        let Some(file) = &mut self.csv else { return Ok(()) };
+        let [header, rows] = csv::census(report);
+        file.write(&if file.is_begun() { rows } else { header + &rows })
+    }
+
+    fn printout(&self, report: &CensusReport<Puzzle>) -> Printout {
+        let status = match report.findings.run.stopped_by {
+            None => Status::Done,
+            Some(Limit::Interrupt) => self.signals.received().unwrap_or(Status::Interrupted),
+            Some(_) => Status::Stopped,
+        };
+        let boards = report.findings.positions.iter().flatten().map(|position| &position.state);
+        let text = if [&self.flags.csv, &self.scope.output].into_iter().any(is_standard_output) {
+            String::new()
+        } else if self.flags.json {
+            json::census(report, &Vec::from_iter(boards.map(formats::write)))
+        } else {
+            text::census(report, boards.map(Puzzle::picture), output::screen())
+        };
+        Printout { text, status }
+    }
+
+    /// Says how to go on after `limits`.
+    fn advise(&self, limits: &[Limit]) {
+        if limits.contains(&Limit::Memory) {
+            let cap = bytes(self.cap.bytes());
+            let or_else = match (self.scope.diameter, &self.records) {
+                (true, _) => ", or leave out --diameter",
+                (false, Some(_)) => " or --min-distance",
+                (false, None) => "",
+            };
+            failure::note(&format!("the census does not fit in {cap}: raise --memory{or_else}"));
+        }
+        if let (Some(directory), [_, ..]) = (&self.flags.work_dir, limits) {
+            failure::note(&format!(
+                "this run is resumable: run it again, with any limits, to go on from {}",
+                directory.display()
+            ));
+        }
+    }
+}
+
+/// The side of the board, if the argument is `rush:NxN`.
+fn rush_side(source: &Source) -> Result<Option<usize>, Failure> {
+    let typed = source.puzzle.to_string_lossy().trim().to_lowercase();
+    let size = typed.strip_prefix("rush:").and_then(|size| size.split_once('x'));
+    let size =
+        size.and_then(|(width, height)| width.parse().ok().zip(height.parse::<usize>().ok()));
+    // A board whose empty cells are zeros may look like a size, but is longer than any.
+    match size.filter(|_| typed.len() < "rush:".len() + 16 && !source.puzzle.is_file()) {
+        Some(_) if source.only.is_some_and(|only| only.get() > 1) => {
+            Err(Failure::bad_input(format!("{typed} is one universe")).help("leave out --only"))
+        }
+        Some((width, height)) if width != height => {
+            let message = format!("{typed} is not square, as a Rush Hour universe must be");
+            Err(Failure::bad_input(message).help("give a size such as rush:5x5"))
+        }
+        size => Ok(size.map(|(side, _)| side)),
+    }
+}
+
+fn is_standard_output(path: &Option<PathBuf>) -> bool {
+    path.as_deref().is_some_and(is_dash)
+}
+
+/// Checks that no two outputs go to one place.
+fn check_outputs(scope: &CensusFlags, flags: &SearchFlags) -> Result<(), Failure> {
+    if flags.json && [&scope.output, &flags.csv].into_iter().any(is_standard_output) {
+        let message = "--json needs standard output to itself";
+        return Err(Failure::bad_input(message).help("give -o and --csv files"));
+    }
+    let place = |path: &Option<PathBuf>| {
+        let path = path.as_deref()?;
+        path.canonicalize().or_else(|_| std::path::absolute(path)).ok()
+    };
+    if place(&scope.output).is_some_and(|output| Some(output) == place(&flags.csv)) {
+        let message = "-o and --csv cannot both write to one place";
+        return Err(Failure::bad_input(message).help("give each a file of its own"));
+    }
+    if scope.min_distance.is_some() && scope.output.is_none() {
+        failure::warn("--min-distance only chooses what -o writes, and there is no -o");
+    }
+    Ok(())
+}

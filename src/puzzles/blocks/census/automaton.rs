@@ -1,0 +1,132 @@
+//! Numbers the tilings of one set of pieces.
+//!
+//! A tiling is a path through the tiler's partial layouts, with one choice at each cell. Each edge
+//! holds the number of paths that take an earlier choice there, and a rank is the sum along a path.
+//! It costs 12 bytes an edge, and classic Klotski has about a thousand.
+
+use hashbrown::HashMap;
+
+use super::tiler::{Partial, Tiler};
+use crate::cpu::{LANES, Lanes};
+use crate::puzzles::blocks::cells::Cells;
+use crate::space::piece_sets::Allowance;
+
+/// An edge that leads nowhere.
+const DEAD: u32 = u32::MAX;
+
+pub(super) struct Automaton {
+    /// For each cell that is not a wall: the cell, and the kind of each choice but the first.
+    stations: Vec<(usize, Vec<usize>)>,
+    /// A node is a run of edges, one for each choice.
+    edges: Vec<Edge>,
+    root: u32,
+    pub tilings: u64,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Edge {
+    earlier: u64,
+    /// The first edge of the node that it leads to.
+    to: u32,
+}
+
+impl Automaton {
+    /// The automaton of `tiler`, unless it takes more than `allowance`.
+    pub fn new<C: Cells>(tiler: &Tiler<C>, allowance: Allowance) -> Option<Self> {
+        // 1. Forwards, find where each edge leads, as a number among the next cell's nodes.
+        let (mut level, mut numbers) = (vec![Tiler::<C>::START], HashMap::new());
+        let (mut targets, mut edge_count) = (Vec::new(), 0);
+        for station in &tiler.stations {
+            let choices = 1 + station.choices.len();
+            edge_count += level.len() * choices;
+            let room = allowance.bytes.checked_sub(edge_count as u64 * 16)?;
+            if edge_count >= DEAD as usize || (allowance.must_stop)() {
+                return None;
+            }
+            let (mut leads, mut next) = (vec![DEAD; level.len() * choices], Vec::new());
+            for (&partial, leads) in level.iter().zip(leads.chunks_mut(choices)) {
+                tiler.extend(station, partial, |choice, longer| {
+                    leads[choice] = *numbers.entry(longer).or_insert_with(|| {
+                        next.push(longer);
+                        next.len() as u32 - 1
+                    });
+                });
+                if (8 * next.len() * size_of::<Partial<C>>()) as u64 > room {
+                    return None;
+                }
+            }
+            numbers.clear();
+            targets.push(leads);
+            level = next;
+        }
+
+        // 2. Backwards, count the paths from each node, and keep the nodes that have any.
+        let mut edges = Vec::with_capacity(edge_count);
+        let mut later = vec![(0_u32, 1_u64); level.len()];
+        for (station, leads) in tiler.stations.iter().zip(targets).rev() {
+            let node = |leads: &[u32]| {
+                let (first, mut earlier) = (edges.len(), 0);
+                for &lead in leads {
+                    let (to, paths) = if lead == DEAD { (0, 0) } else { later[lead as usize] };
+                    edges.push(Edge { earlier, to });
+                    earlier += paths;
+                }
+                edges.truncate(if earlier == 0 { first } else { edges.len() });
+                (first as u32, earlier)
+            };
+            later = leads.chunks(1 + station.choices.len()).map(node).collect();
+        }
+        edges.shrink_to_fit();
+        let stations = tiler
+            .stations
+            .iter()
+            .map(|station| (station.cell, station.choices.iter().map(|&(kind, _)| kind).collect()));
+        let (root, tilings) = later[0];
+        Some(Self { stations: stations.collect(), edges, root, tilings })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&*self.edges) as u64
+    }
+
+    /// The choice that begins a piece of `kind`, at each of the board's `cells`.
+    pub fn choices_of(&self, kind: usize, cells: usize) -> Vec<u8> {
+        let mut choices = vec![0; cells];
+        for (cell, kinds) in &self.stations {
+            let index = kinds.iter().position(|&other| other == kind);
+            choices[*cell] = index.map_or(0, |index| index as u8 + 1);
+        }
+        choices
+    }
+
+    /// Fills `ranks` from as many lanes of `choices`, which has an entry for each cell, and clears
+    /// those lanes. One path is a chain of loads, so several are walked side by side.
+    #[inline(always)]
+    pub fn rank(&self, choices: &mut [Lanes<u8>], ranks: &mut [u64]) {
+        let mut nodes = [self.root; LANES];
+        ranks.fill(0);
+        for (cell, _) in &self.stations {
+            let lanes = ranks.iter_mut().zip(&mut nodes).zip(&mut choices[*cell]);
+            for ((rank, node), choice) in lanes {
+                let edge = self.edges[*node as usize + usize::from(std::mem::take(choice))];
+                (*rank, *node) = (*rank + edge.earlier, edge.to);
+            }
+        }
+    }
+
+    /// Passes the kind and the anchor of each piece of tiling `rank` to `visit`.
+    #[inline(always)]
+    pub fn unrank(&self, mut rank: u64, mut visit: impl FnMut(usize, usize)) {
+        let mut node = self.root as usize;
+        for (cell, kinds) in &self.stations {
+            let edges = &self.edges[node..][..=kinds.len()];
+            let choice = edges[1..].iter().filter(|edge| { edge.earlier } <= rank).count();
+            if choice > 0 {
+                visit(kinds[choice - 1], *cell);
+            }
+            rank -= edges[choice].earlier;
+            node = edges[choice].to as usize;
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Lays pieces on a board cell by cell, in reading order.
+//!
+//! At each cell, one piece begins there or none does. What can follow depends only on a
+//! [`Partial`], so there are far fewer of those than there are layouts.
+
+use std::ops::RangeInclusive;
+
+use super::BlockUniverse;
+use crate::puzzles::blocks::cells::Cells;
+
+/// All that the cells so far mean for the rest of a layout.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Partial<C> {
+    /// The pieces laid, in a field for each kind.
+    laid: u128,
+    /// The later cells that they cover.
+    covered: C,
+    /// The cells left bare.
+    pub bare: u16,
+}
+
+/// The choices at each cell that is not a wall.
+pub(super) struct Tiler<C> {
+    pub stations: Vec<Station<C>>,
+    fields: Vec<Field>,
+    most_bare: usize,
+}
+
+/// One cell.
+pub(super) struct Station<C> {
+    pub cell: usize,
+    /// The kinds that can begin here, and what they then cover. Choice 0 is none of them, and
+    /// choice `n` is entry `n - 1`.
+    pub choices: Vec<(usize, C)>,
+    /// The kinds that can begin at no later cell.
+    ending: Vec<usize>,
+}
+
+/// The count of one kind in [`Partial::laid`].
+struct Field {
+    shift: u32,
+    mask: u128,
+    wanted: RangeInclusive<usize>,
+}
+
+impl Field {
+    fn count(&self, laid: u128) -> usize {
+        (laid >> self.shift & self.mask) as usize
+    }
+}
+
+impl<C: Cells> Tiler<C> {
+    pub const START: Partial<C> = Partial { laid: 0, covered: C::NONE, bare: 0 };
+
+    /// A tiler of the `wanted` numbers of each kind, unless they are too varied for a [`Partial`].
+    pub fn new(
+        universe: &BlockUniverse,
+        wanted: Vec<RangeInclusive<usize>>,
+        most_bare: usize,
+    ) -> Option<Self> {
+        let (mut fields, mut used) = (Vec::new(), 0);
+        for wanted in wanted {
+            let bits = usize::BITS - wanted.end().leading_zeros();
+            fields.push(Field { shift: used % u128::BITS, mask: (1 << bits) - 1, wanted });
+            used += bits;
+        }
+        let station = |&cell: &usize| {
+            let kinds = universe.kinds.iter().enumerate();
+            let here = kinds.filter(|(index, kind)| {
+                *fields[*index].wanted.end() > 0 && kind.places.binary_search(&cell).is_ok()
+            });
+            let columns = universe.board.columns;
+            let last = here.clone().filter(|(_, kind)| kind.places.last() == Some(&cell));
+            let choices = here.map(|(at, kind)| (at, C::from_cells(kind.cells_at(cell, columns))));
+            Station { cell, choices: choices.collect(), ending: last.map(|(at, _)| at).collect() }
+        };
+        let stations = universe.floor.iter().map(station).collect();
+        (used <= u128::BITS).then_some(Self { stations, fields, most_bare })
+    }
+
+    /// Passes each choice that `partial` allows at `station` to `visit`, with what it leads to.
+    #[inline]
+    pub fn extend(
+        &self,
+        station: &Station<C>,
+        partial: Partial<C>,
+        mut visit: impl FnMut(usize, Partial<C>),
+    ) {
+        let mut offer = |choice, next: Partial<C>| {
+            let has_enough = |&kind: &usize| {
+                self.fields[kind].count(next.laid) >= *self.fields[kind].wanted.start()
+            };
+            if station.ending.iter().all(has_enough) {
+                visit(choice, next);
+            }
+        };
+        let (Partial { laid, covered, bare }, here) = (partial, C::only(station.cell as u32));
+        if covered & here != C::NONE {
+            return offer(0, Partial { covered: covered ^ here, ..partial });
+        }
+        if usize::from(bare) < self.most_bare {
+            offer(0, Partial { bare: bare + 1, ..partial });
+        }
+        for (choice, &(kind, body)) in (1..).zip(&station.choices) {
+            let field = &self.fields[kind];
+            if body & covered == C::NONE && field.count(laid) < *field.wanted.end() {
+                let laid = laid + (1 << field.shift);
+                offer(choice, Partial { laid, covered: covered | body ^ here, bare });
+            }
+        }
+    }
+
+    /// How many pieces of each kind `partial` has laid.
+    pub fn pieces(&self, partial: Partial<C>) -> Vec<usize> {
+        self.fields.iter().map(|field| field.count(partial.laid)).collect()
+    }
+}

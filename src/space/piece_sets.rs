@@ -1,0 +1,83 @@
+//! A universe whose tasks are sets of pieces, each with its layouts numbered.
+//!
+//! The family only counts, numbers and moves. The census does the searching, and so can share a
+//! large set among threads and save it half done.
+
+use super::universe::Code;
+
+/// The sets of pieces that a board may hold.
+pub(crate) trait PieceSets: Sync {
+    /// Text that differs whenever the rules, the sets, the ranks or the meaning of a [`Code`] differ.
+    fn identity(&self) -> String;
+
+    fn has_goal(&self) -> bool;
+
+    /// A name for each kind of piece.
+    fn kinds(&self) -> Vec<String>;
+
+    /// Each set that has a layout, always in the same order.
+    ///
+    /// It may settle for a lower bound once it knows that a set has more than `fitting` layouts.
+    fn count(&self, fitting: u64, allowance: Allowance) -> Result<Vec<Counted>, LowerBound>;
+
+    /// Numbers the layouts of `set`, unless that takes more than `allowance`.
+    fn rank(&self, set: &Counted, allowance: Allowance) -> Option<Box<dyn Ranked + '_>>;
+}
+
+/// What a family may spend.
+#[derive(Clone, Copy)]
+pub(crate) struct Allowance<'a> {
+    pub bytes: u64,
+    pub must_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+/// A set of pieces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Counted {
+    /// How many it has of each kind.
+    pub pieces: Vec<usize>,
+    pub empty_cells: usize,
+    /// Its layouts, or `u128::MAX` if they are more.
+    pub layouts: u128,
+}
+
+/// What was found by a count that could not be finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct LowerBound {
+    /// The layouts of all sets.
+    pub layouts: u128,
+    /// Those of the largest set.
+    pub largest: u128,
+}
+
+/// The layouts of one set, numbered from zero without gaps. Every move can be undone by one move.
+pub(crate) trait Ranked: Sync {
+    /// How many symmetries map the layouts and the goal onto themselves. With the identity, which
+    /// is not counted, they form a group of at most eight.
+    fn symmetries(&self) -> usize;
+
+    /// The memory that it holds.
+    fn bytes(&self) -> u64;
+
+    /// The memory that each explorer takes.
+    fn explorer_bytes(&self) -> u64;
+
+    fn explorer(&self) -> Box<dyn Explorer + '_>;
+}
+
+/// One thread's view of a [`Ranked`] set. Each method appends ranks to `out`.
+pub(crate) trait Explorer: Send {
+    /// The layouts one move from any of `layouts`.
+    fn successors(&mut self, layouts: &[u64], out: &mut Vec<u64>);
+
+    /// The same under the cheapest moves that give the same components.
+    fn neighbours(&mut self, layouts: &[u64], out: &mut Vec<u64>);
+
+    /// The image of each of `layouts` under the first symmetry, then under the second, and so on.
+    fn images(&mut self, layouts: &[u64], out: &mut Vec<u64>);
+
+    /// Those of `layouts` that are solved.
+    fn goals(&mut self, layouts: &[u64], out: &mut Vec<u64>);
+
+    fn code(&mut self, layout: u64) -> Code;
+}
