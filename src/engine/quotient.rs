@@ -58,6 +58,11 @@ impl<'a, K: Key> Quotient<'a, K> {
         self.group.len() + 1
     }
 
+    /// Whether the space does `job` for the whole group at once.
+    fn at_once(&self, job: impl FnOnce(&dyn Symmetries<Key = K>) -> bool) -> bool {
+        !self.group.is_empty() && self.space.symmetries().is_some_and(job)
+    }
+
     fn symmetries(&self) -> impl Iterator<Item = (&dyn Symmetries<Key = K>, usize)> {
         let symmetries = self.space.symmetries().into_iter();
         symmetries.flat_map(|symmetries| self.group.iter().map(move |&index| (symmetries, index)))
@@ -70,13 +75,21 @@ impl<'a, K: Key> Quotient<'a, K> {
     }
 
     /// The key that stands for the class of `state`.
-    pub fn representative(&self, state: K) -> K {
+    pub fn representative(&self, mut state: K) -> K {
+        if self.at_once(|space| space.fold(&self.group, std::slice::from_mut(&mut state))) {
+            return state;
+        }
         self.images(state).fold(state, K::min)
     }
 
     /// Replaces each successor in `batch` by its representative.
     pub(super) fn fold(&self, batch: &mut Batch<K>, scratch: &mut Scratch<K>) {
         let Batch { successors, nearby, .. } = batch;
+        if self
+            .at_once(|space| space.fold(&self.group, successors) && space.fold(&self.group, nearby))
+        {
+            return successors.append(nearby);
+        }
         for states in [&mut *successors, &mut *nearby] {
             for &(index, image) in self.lesser_images(states, &mut scratch.images) {
                 states[index] = states[index].min(image);
@@ -101,6 +114,9 @@ impl<'a, K: Key> Quotient<'a, K> {
         let (order, sizes) = (self.order() as u32, &mut scratch.sizes);
         sizes.clear();
         sizes.resize(classes.len(), order);
+        if self.at_once(|space| space.class_sizes(&self.group, classes, sizes)) {
+            return sizes;
+        }
         // No image of a representative is less than it, so each one found is a symmetry that fixes
         // it. A class has the group's order divided by the number of those, the identity included.
         for &(index, _) in self.lesser_images(classes, &mut scratch.images) {

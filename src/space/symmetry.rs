@@ -28,6 +28,20 @@ pub trait Symmetries: Space {
         found.extend(images.filter(|&(index, image)| image <= states[index]));
     }
 
+    /// Replaces each of `states` by the least of itself and its images under `group`, a subgroup
+    /// without its identity. Returns false, with nothing changed, to have each symmetry tried in turn.
+    #[doc(hidden)]
+    fn fold(&self, _group: &[usize], _states: &mut [Self::Key]) -> bool {
+        false
+    }
+
+    /// Sets each of `sizes` to the number of states in the class, under `group`, of the state with
+    /// the same index. Returns false, with nothing changed, to have each symmetry tried in turn.
+    #[doc(hidden)]
+    fn class_sizes(&self, _group: &[usize], _states: &[Self::Key], _sizes: &mut [u32]) -> bool {
+        false
+    }
+
     /// Appends those of `states` whose image is solved. Override it to work across states.
     fn find_goal_images(&self, symmetry: usize, states: &[Self::Key], found: &mut Vec<Self::Key>) {
         found.extend(states.iter().filter(|&&state| self.is_goal(self.image(symmetry, state))));

@@ -11,7 +11,7 @@
 //! the middle empty instead, they mark every jump that can be undone.
 
 use super::holes::{Holes, Point, bit, count_pegs};
-use super::linear::LinearMaps;
+use super::linear::LinearMap;
 use crate::cpu::{BitOps, Kernel};
 use crate::space::{Batch, Key};
 
@@ -29,7 +29,7 @@ pub(super) struct Lines<K> {
     /// For each axis, the holes that are the middle of a line.
     middles: [K; 2],
     /// Marks each hole whose neighbours in its column differ. Those in its row are a shift away.
-    column_ends: LinearMaps<K, 1>,
+    column_ends: LinearMap<K, K>,
     /// For each axis and each middle, the line's holes. One more entry lies beyond the last bit.
     lines: [Vec<K>; 2],
 }
@@ -71,15 +71,14 @@ impl<K: Key> Lines<K> {
             lines.resize(K::BITS as usize + 1, K::ZERO);
             lines
         });
-        let column_ends = LinearMaps::new(holes.count(), |hole| {
-            let (row, column) = holes.points[hole];
+        let column_ends = holes.points.iter().map(|&(row, column)| {
             let neighbours = [row - 1, row + 1].map(|row| holes.at((row, column)));
-            [neighbours.into_iter().flatten().map(bit).fold(K::ZERO, K::bitor)]
+            neighbours.into_iter().flatten().map(bit).fold(K::ZERO, K::bitor)
         });
         Self {
             jumps: holes.points.iter().rev().flat_map(from).flatten().collect(),
             middles: AXES.map(|axis| holes.mask(|point| around(point, axis).is_some())),
-            column_ends,
+            column_ends: LinearMap::new(K::ZERO, &Vec::from_iter(column_ends)),
             lines,
         }
     }
@@ -87,7 +86,7 @@ impl<K: Key> Lines<K> {
     /// For each axis, those of `middles` whose line has ends that differ in `state`.
     #[inline(always)]
     fn possible(&self, state: K, middles: K) -> [K; 2] {
-        let (in_row, [in_column]) = (state << 1 ^ state >> 1, self.column_ends.apply(state));
+        let (in_row, in_column) = (state << 1 ^ state >> 1, self.column_ends.apply(state));
         [middles & self.middles[0] & in_row, middles & self.middles[1] & in_column]
     }
 

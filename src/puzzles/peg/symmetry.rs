@@ -1,8 +1,11 @@
 //! The turns and reflections that map a board onto itself.
 
+use std::ops::BitXor;
+
 use super::holes::{Holes, Point, bit};
-use super::linear::LinearMaps;
+use super::linear::LinearMap;
 use super::space::Solitaire;
+use crate::cpu::{BitOps, Kernel};
 use crate::space::{Key, Space, Symmetries};
 
 /// The symmetries of a square, with the identity.
@@ -11,8 +14,25 @@ const MOST: usize = 8;
 /// A board's symmetries.
 pub(super) struct Mirrors<K> {
     count: usize,
-    /// The image of a key under each of them, and then the key itself as often as there is room.
-    images: LinearMaps<K, MOST>,
+    images: LinearMap<K, Images<K>>,
+}
+
+/// The image of a key under each symmetry, and then the key itself as often as there is room. They
+/// are looked up together, from one cache line, and combined by vector instructions.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Images<K>([K; MOST]);
+
+impl<K: Key> BitXor for Images<K> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(mut self, other: Self) -> Self {
+        for (image, other) in self.0.iter_mut().zip(other.0) {
+            *image = *image ^ other;
+        }
+        self
+    }
 }
 
 impl<K: Key> Mirrors<K> {
@@ -26,14 +46,65 @@ impl<K: Key> Mirrors<K> {
         }
         let maps = &maps[1..];
         let images = |hole: usize| {
-            std::array::from_fn(|index| bit(maps.get(index).map_or(hole, |map| map[hole])))
+            Images(std::array::from_fn(|index| bit(maps.get(index).map_or(hole, |map| map[hole]))))
         };
-        Self { count: maps.len(), images: LinearMaps::new(holes.count(), images) }
+        let images = Vec::from_iter((0..holes.count()).map(images));
+        Self { count: maps.len(), images: LinearMap::new(Images([K::ZERO; MOST]), &images) }
     }
 
     /// How many there are, without the identity.
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    fn subgroup(&self, group: &[usize]) -> Subgroup<'_, K> {
+        let is_member = |index: usize| index == MOST - 1 || group.contains(&index);
+        let outsiders =
+            std::array::from_fn(|index| if is_member(index) { K::ZERO } else { !K::ZERO });
+        Subgroup { images: &self.images, outsiders, order: group.len() as u32 + 1 }
+    }
+}
+
+/// Some of a board's symmetries, with the identity.
+struct Subgroup<'a, K> {
+    images: &'a LinearMap<K, Images<K>>,
+    /// All ones for each image that is left out.
+    outsiders: [K; MOST],
+    order: u32,
+}
+
+/// Replaces each state by its least image.
+struct Fold<'a, K>(Subgroup<'a, K>, &'a mut [K]);
+
+impl<K: Key> Kernel for Fold<'_, K> {
+    #[inline(always)]
+    fn run(self, _ops: impl BitOps) {
+        let Self(Subgroup { images, outsiders, .. }, states) = self;
+        for state in states {
+            let (Images(images), mut least) = (images.apply(*state), !K::ZERO);
+            for (image, outsider) in images.into_iter().zip(outsiders) {
+                least = least.min(image | outsider);
+            }
+            *state = least;
+        }
+    }
+}
+
+/// Finds the size of each state's class.
+struct Measure<'a, K>(Subgroup<'a, K>, &'a [K], &'a mut [u32]);
+
+impl<K: Key> Kernel for Measure<'_, K> {
+    #[inline(always)]
+    fn run(self, _ops: impl BitOps) {
+        let Self(Subgroup { images, outsiders, order }, states, sizes) = self;
+        for (&state, size) in states.iter().zip(sizes) {
+            let (Images(images), mut fixing) = (images.apply(state), 0_u32);
+            for (image, outsider) in images.into_iter().zip(outsiders) {
+                fixing += u32::from((image ^ state) | outsider == K::ZERO);
+            }
+            // The symmetries that fix a state are a subgroup, so there is a power of two of them.
+            *size = order >> fixing.trailing_zeros();
+        }
     }
 }
 
@@ -59,16 +130,26 @@ impl<K: Key> Symmetries for Solitaire<K> {
 
     #[inline]
     fn image(&self, symmetry: usize, state: K) -> K {
-        self.mirrors.images.apply(state)[symmetry]
+        self.mirrors.images.apply(state).0[symmetry]
     }
 
     fn keeps_goal(&self, symmetry: usize) -> bool {
         self.goal.is_none_or(|goal| self.image(symmetry, goal) == goal)
     }
 
+    fn fold(&self, group: &[usize], states: &mut [K]) -> bool {
+        self.cpu.run(Fold(self.mirrors.subgroup(group), states));
+        true
+    }
+
+    fn class_sizes(&self, group: &[usize], states: &[K], sizes: &mut [u32]) -> bool {
+        self.cpu.run(Measure(self.mirrors.subgroup(group), states, sizes));
+        true
+    }
+
     fn find_goal_images(&self, symmetry: usize, states: &[K], found: &mut Vec<K>) {
         let Some(goal) = self.goal else { return self.find_goals(states, found) };
-        let images = self.mirrors.images.apply(goal);
+        let Images(images) = self.mirrors.images.apply(goal);
         let source = images.into_iter().find(|&image| self.image(symmetry, image) == goal);
         let source = source.expect("a group has the inverse of each member");
         if states.contains(&source) {
