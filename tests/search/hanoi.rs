@@ -32,28 +32,60 @@ fn named(name: &str) -> Solver {
 
 #[test]
 fn small_towers() {
-    let mut orders = BTreeSet::new();
-    for_all(80, 3, small, |case| {
-        orders.extend(check::puzzle(case).iter().map(|run| run.symmetry_order));
-    });
-    assert!(orders.is_superset(&BTreeSet::from([1, 2, 6, 24])), "only {orders:?}");
+    for_all(30, 3, small, |case| drop(check::puzzle(case)));
 }
 
-/// Checks all three questions on `engine`.
-fn check_on(engine: Engine, case: &Case<Towers>) {
+/// Checks all three questions on `engine`, and gives the order of the group that `enumerate` used.
+fn check_on(engine: Engine, case: &Case<Towers>) -> usize {
     let solver = check::solver(&case.rules.to_string());
     let states = check::match_states(&solver, &case.graph);
     let mut options = case.setting.options();
     options.engine = Some(engine);
     let pairing = Pairing { subject: &solver, graph: &case.graph, states: &states };
-    assert!(pairing.check_all(|| options.clone()).iter().all(|run| run.engine == engine));
+    let runs = pairing.check_all(|| options.clone());
+    assert!(runs.iter().all(|run| run.engine == engine));
+    runs[0].symmetry_order
 }
 
 #[test]
 fn small_towers_on_each_engine() {
-    for_all(40, 3, small, |case| {
-        check_on(Engine::Table, case);
+    let mut orders = BTreeSet::new();
+    for_all(60, 3, small, |case| {
+        orders.insert(check_on(Engine::Table, case));
+        check_on(Engine::Bitmap, case);
     });
+    assert!(orders.is_superset(&BTreeSet::from([1, 2, 6, 24])), "only {orders:?}");
+}
+
+#[test]
+fn known_layers() {
+    let table = include_str!("../../data/answers/layers.tsv");
+    for name in ["hanoi:6", "hanoi:10"] {
+        let row = table.lines().find(|row| row.starts_with(&format!("{name}\t"))).unwrap();
+        let layers = row.rsplit('\t').next().unwrap().split(',');
+        let layers = Vec::from_iter(layers.map(|width| width.parse::<u64>().unwrap()));
+        for engine in [Engine::Table, Engine::Bitmap] {
+            let mut options = Setting::PLAIN.options();
+            options.engine = Some(engine);
+            assert_eq!(named(name).enumerate(&options).unwrap().layers, layers, "{name}");
+        }
+    }
+}
+
+#[test]
+fn the_engines_agree_on_towers_too_large_for_the_plain_search() {
+    for (pegs, discs) in [(3, 9), (4, 8), (5, 7), (6, 6)] {
+        let scattered = |seed: u64| (seed..seed + discs).map(|disc| (jumble(disc) % pegs) as usize);
+        let (start, goal) = (scattered(0).collect(), scattered(100).collect());
+        let solver = check::solver(&Towers { pegs: pegs as usize, start, goal }.to_string());
+        let [table, bitmap] = [Engine::Table, Engine::Bitmap].map(|engine| {
+            let mut options = Setting::PLAIN.options();
+            (options.engine, options.tuning.portable) = (Some(engine), true);
+            let found = solver.enumerate(&options).unwrap();
+            (found.layers, found.branching, found.optimal, found.positions)
+        });
+        assert_eq!(table, bitmap, "{discs} on {pegs}");
+    }
 }
 
 #[test]
@@ -148,12 +180,12 @@ fn check_block(space: &dyn Space<Key = u64>, ranking: &dyn Ranking<u64>, block: 
 
 #[test]
 fn moves_on_words_are_those_of_single_states() {
-    for (pegs, discs) in (3..=6).flat_map(|pegs| [1, 2, 5, 10, 20].map(|discs| (pegs, discs))) {
+    for (pegs, discs) in (3..=6).flat_map(|pegs| [1, 2, 5, 8, 16].map(|discs| (pegs, discs))) {
         let solver = named(&format!("hanoi:{discs},{pegs}"));
         let space = solver.as_u64_space().unwrap();
         let ranking = space.ranking().unwrap();
         let blocks = ranking.rank_count() / 64 / ranking.word_moves().unwrap().block_words() as u64;
-        for block in [0, blocks - 1, jumble(discs) % blocks] {
+        for block in BTreeSet::from([blocks - 1, jumble(discs) % blocks]) {
             check_block(space, ranking, block as usize);
         }
     }

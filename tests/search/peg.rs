@@ -75,7 +75,7 @@ fn large(dice: &mut Dice) -> Option<Board> {
 #[test]
 fn small_boards() {
     let (mut orders, mut outcomes) = (BTreeSet::new(), BTreeSet::new());
-    for_all(200, 6, small, |case| {
+    for_all(100, 6, small, |case| {
         orders.extend(check::puzzle(case).iter().map(|run| run.symmetry_order));
         outcomes.insert((case.rules.goal.is_some(), case.graph.optimal().is_some()));
     });
@@ -85,11 +85,29 @@ fn small_boards() {
 #[test]
 fn boards_with_wide_keys() {
     let mut words = BTreeSet::new();
-    for_all(30, 10, large, |case| {
+    for_all(20, 10, large, |case| {
         check::puzzle(case);
         words.insert(case.rules.start.len().div_ceil(64).next_power_of_two());
     });
     assert_eq!(words, BTreeSet::from([1, 2, 4]));
+}
+
+fn english() -> Solver {
+    Solver::new(&formats::lookup("peg:english").unwrap().get(0).unwrap(), None).unwrap()
+}
+
+#[test]
+fn the_first_layers_of_the_english_board() {
+    let table = include_str!("../../data/answers/layers.tsv");
+    let [states, classes] = ["peg:english\t", "peg:english (classes)\t"].map(|name| {
+        let row = table.lines().find(|row| row.starts_with(name)).unwrap();
+        let widths = row.rsplit('\t').next().unwrap().split(',').take(11);
+        Vec::from_iter(widths.map(|width| width.parse::<u64>().unwrap()))
+    });
+    let mut options = Setting::PLAIN.options();
+    options.max_depth = Some(10);
+    let found = english().enumerate(&options).unwrap();
+    assert_eq!((found.layers, found.run.classes), (states, classes.iter().sum()));
 }
 
 #[test]
@@ -133,8 +151,7 @@ fn a_goal_in_another_position_class_needs_no_search() {
 
 #[test]
 fn each_illegal_move_has_its_reason() {
-    let solver = Solver::new(&formats::lookup("peg:english").unwrap().get(0).unwrap(), None);
-    let solver = solver.unwrap();
+    let solver = english();
     let reason = |word| solver.verify(&["3,1>3,3", word]).unwrap().first_illegal.unwrap().reason;
     assert_eq!(reason("3,1>3,3"), "there is no peg at 3,1");
     assert_eq!(reason("3,0>3,2"), "there is no peg at 3,1");

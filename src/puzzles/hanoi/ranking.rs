@@ -19,7 +19,7 @@ use crate::space::{Ranking, WordMoves};
 
 /// The most words in a block. Larger blocks stay busy for more layers, and smaller ones cost more
 /// in links.
-const MAX_BLOCK_WORDS: usize = 256;
+const MAX_BLOCK_WORDS: usize = 2048;
 
 /// The ranks of one puzzle.
 pub(super) struct Ranks<K> {

@@ -5,6 +5,8 @@
 //! middling disc shifts bits within the word. In the few bits of those words where no middling disc
 //! is on them either, a large disc takes each state to the same bit of another block.
 
+use std::ops::Range;
+
 use super::degrees::Degrees;
 use super::packing::Digits;
 use super::ranking::Layout;
@@ -48,7 +50,7 @@ impl<K: Digits> Words<K> {
         let mut pairs = Vec::new();
         for pegs in (0..count).flat_map(|low| (low + 1..count).map(move |high| [low, high])) {
             // The disc of `discs` that moves between the pegs in `state`, and the peg that it is on.
-            let mover = |state: K, mut discs: std::ops::Range<usize>| {
+            let mover = |state: K, mut discs: Range<usize>| {
                 let peg_of = |disc| layout.packing.peg_of(state, disc);
                 discs.find(|&disc| pegs.contains(&peg_of(disc))).map(|disc| (disc, peg_of(disc)))
             };
