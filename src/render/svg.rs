@@ -58,12 +58,18 @@ fn board(picture: &Picture) -> String {
                 colour.hex(),
             );
             let is_corner = left > 0 && top > 0;
-            if is_corner && !matches!(cell.paint, Paint::Floor | Paint::Wall) {
+            if is_corner && has_label(cell) {
                 shapes += &label(cell, x, y);
             }
         }
     }
     shapes
+}
+
+/// Whether a cell's text says more than its colour. On plain ground only an orientation does.
+fn has_label(cell: &Cell) -> bool {
+    !matches!(cell.paint, Paint::Floor | Paint::Wall)
+        || cell.text.starts_with(|c: char| c.is_ascii_digit() || c == '?')
 }
 
 /// The gap to the left of, above, right of and below a cell: none towards the rest of its piece.

@@ -7,7 +7,7 @@ use super::{Screen, pad};
 use crate::render::Figure;
 use crate::render::escape::printable;
 use crate::render::palette::Colour;
-use crate::space::Cell;
+use crate::space::{Cell, Picture};
 
 /// The columns between neighbouring figures.
 const GAP: usize = 3;
@@ -51,14 +51,17 @@ impl Panel {
         let label = labels.max().unwrap_or(0).max(1);
         let columns = picture.rows.first().map_or(0, Vec::len);
         // A coloured cell has a margin on both sides if the screen allows. Plain labels of one
-        // column abut, as they do in a puzzle file.
+        // column abut, as they do in a puzzle file, but digits would then read as one number.
+        let is_numeric = is_numeric(picture);
         let (before, after) = match screen.colour {
             true if columns * (label + 2) <= screen.width => (1, 1),
-            false if label == 1 => (0, 0),
+            false if label == 1 && !is_numeric => (0, 0),
             _ => (0, 1),
         };
         let draw_cell = |cell: &Cell| {
-            let text = " ".repeat(before) + &pad(&printable(&cell.text), label + after);
+            let text = printable(&cell.text);
+            let indent = before + if is_numeric { label - text.width() } else { 0 };
+            let text = pad(&(" ".repeat(indent) + &text), before + label + after);
             screen.paint(style(cell), &text)
         };
         let draw_row = |cells: &Vec<Cell>| Line {
@@ -76,6 +79,12 @@ impl Panel {
     }
 }
 
+/// Whether the labels are numbers, which line up by their last digits.
+fn is_numeric(picture: &Picture) -> bool {
+    let mut characters = picture.rows.iter().flatten().flat_map(|cell| cell.text.chars());
+    characters.clone().any(|c| c.is_ascii_digit()) && !characters.any(char::is_alphabetic)
+}
+
 fn style(cell: &Cell) -> Style {
     let terminal = |colour: Colour| Ansi256Color(colour.0).into();
     let ink = Style::new().fg_color(Some(terminal(Colour::ink(cell))));
@@ -85,7 +94,7 @@ fn style(cell: &Cell) -> Style {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::space::{Paint, Picture};
+    use crate::space::Paint;
 
     fn draw(rows: &[&[&str]], copies: usize, width: usize) -> String {
         let cell = |text: &&str| Cell { text: text.to_string(), paint: Paint::Piece(0) };
@@ -100,6 +109,12 @@ mod tests {
     fn boards_stand_side_by_side_while_they_fit() {
         assert_eq!(draw(&[&["a", "."]], 3, 7), "1    2\na.   a.\n\n3\na.\n");
         assert_eq!(draw(&[&["a", "."]], 2, 1), "1\na.\n\n2\na.\n");
+    }
+
+    #[test]
+    fn numbers_stand_apart_and_line_up_on_the_right() {
+        assert_eq!(draw(&[&["2", "3"], &[".", "1"]], 1, 80), "1\n2 3\n. 1\n");
+        assert_eq!(draw(&[&["2", "10"], &["11", "."]], 1, 80), "1\n 2 10\n11  .\n");
     }
 
     #[test]
