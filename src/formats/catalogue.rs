@@ -1,5 +1,7 @@
 //! Puzzles named on one line: the built-in ones, and forms such as `rush:BOARD`.
 
+use std::collections::HashSet;
+
 use super::collection::{Collection, Content, Reader};
 use super::fault::{self, fail, one_of, quote};
 use super::foreign::{code, fogleman};
@@ -122,19 +124,23 @@ fn levels(which: &str) -> Result<&'static [(&'static str, &'static str)], Error>
     }
 }
 
-/// Help that lists the known names nearest to `name`.
+/// Help that lists the known names nearest to `name`, with the size that it asks for.
 fn suggest(name: &str) -> String {
     let name = name.chars().take(64).collect::<String>().to_lowercase();
-    let known = names().chain(["bloxorz:all".to_owned()]);
+    let size = name.split_once(':').map_or("", |(_, size)| size.trim());
+    let of_that_size = FORMS.iter().filter_map(|(_, reader)| reader(size).ok()?.name);
+    let known = of_that_size.chain(names()).chain(["bloxorz:all".to_owned()]);
     let mut near: Vec<_> = known
         .filter(|known| strsim::jaro_winkler(&name, known) >= MIN_SIMILARITY)
         .map(|known| (strsim::damerau_levenshtein(&name, &known), known))
         .collect();
     near.sort_by_key(|&(distance, _)| distance);
+    let mut seen = HashSet::new();
+    near.retain(|(_, known)| seen.insert(known.clone()));
     near.truncate(MAX_SUGGESTIONS);
     if near.is_empty() {
         return "name a file, a built-in puzzle such as `klotski` or `bloxorz:1`, or a form such as \
-                `rush:BOARD`"
+                `tiles:4x3` or `rush:BOARD`"
             .to_owned();
     }
     format!("did you mean {}?", one_of(near.iter().map(|(_, known)| known)))

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
 use super::{check_name, refuse};
-use crate::formats::fault::{Result, counted, fail, one_of, quote};
+use crate::formats::fault::{Fault, Result, counted, fail, one_of, quote};
 use crate::formats::text::end_of;
 use crate::puzzles::permutation::{Definition, MAX_ORIENTATIONS, MAX_SLOTS, Piece, Set, Transform};
 
@@ -61,14 +61,16 @@ impl Sets {
         Definition::new(sets).map_err(|flaw| refuse(&flaw, at).with_help("declare one first"))
     }
 
-    /// The index of the set `name`, which the file spells `at`.
-    pub fn find(&self, name: &str, at: &str) -> Result<usize> {
-        let Some(&index) = self.by_name.get(name) else {
-            let known = self.orbits.iter().take(MAX_LISTED).map(|orbit| &orbit.set.name);
-            let (shown, known) = (quote(name), one_of(known));
-            fail!(at, "no set is named {shown}", "use a set that is declared, such as {known}");
-        };
-        Ok(index)
+    /// How many sets were declared before the one with this `name`.
+    pub fn index(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The fault of a `word` that names no set.
+    pub fn unknown(&self, word: &str) -> Fault {
+        let known = one_of(self.orbits.iter().take(MAX_LISTED).map(|orbit| &orbit.set.name));
+        let help = format!("use a set that is declared, such as {known}");
+        Fault::new(word, format!("no set is named {}", quote(word)), help)
     }
 
     fn slots(&self) -> usize {

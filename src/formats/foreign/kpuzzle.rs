@@ -57,17 +57,26 @@ fn declare(orbits: Value) -> Result<Sets> {
 }
 
 /// The members of an object whose keys are orbits, each with the index of its set.
+///
+/// People leave an orbit out of a puzzle by striking it from `orbits` alone, so other keys are
+/// skipped, unless one could be a missing orbit misspelled.
 fn by_orbit<'a>(object: Value<'a>, sets: &Sets) -> Result<Vec<(usize, Value<'a>)>> {
-    let mut is_listed = vec![false; sets.orbits.len()];
-    let member = |(key, value): (Value, _)| {
-        let set = sets.find(&key.decoded_key(), key.key())?;
-        if std::mem::replace(&mut is_listed[set], true) {
-            let shown = quote(key.key());
-            fail!(key.at(), "the key {shown} is given twice", "keep one of them");
+    let mut values = vec![None; sets.orbits.len()];
+    let mut stray = None;
+    for (key, value) in object.members()? {
+        match sets.index(&key.decoded_key()) {
+            Some(set) if values[set].replace(value).is_some() => {
+                let shown = quote(key.key());
+                fail!(key.at(), "the key {shown} is given twice", "keep one of them");
+            }
+            Some(_) => {}
+            None => stray = stray.or(Some(key.key())),
         }
-        Ok((set, value))
-    };
-    object.members()?.map(member).collect()
+    }
+    match stray {
+        Some(key) if values.iter().any(Option::is_none) => Err(sets.unknown(key)),
+        _ => Ok((0..).zip(values).filter_map(|(set, value)| Some((set, value?))).collect()),
+    }
 }
 
 /// The rows under `keys` in an orbit's `entry`. The first two are the pieces and the orientations.

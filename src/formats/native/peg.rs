@@ -79,12 +79,7 @@ fn goal(lines: &[&str], board: &Grid, start: &[Spot]) -> Result<Vec<Spot>> {
 
 /// The grids of a file: the start, and the goal if there is one.
 pub(super) fn write(board: &Board) -> Vec<Vec<String>> {
-    let symbol = |spot: &Spot| match spot {
-        Spot::Peg => 'o',
-        Spot::Hole => '.',
-        Spot::Off => '#',
-    };
-    let row = |spots: &[Spot]| spots.iter().map(symbol).collect();
+    let row = |spots: &[Spot]| spots.iter().map(|spot| spot.symbol()).collect();
     let grids = [&board.start].into_iter().chain(&board.goal);
     grids.map(|spots| spots.chunks(board.width).map(row).collect()).collect()
 }

@@ -12,11 +12,10 @@ const BLANKS: [&str; 2] = [".", "_"];
 /// Reads the start, and the goal if there is a second grid.
 pub(super) fn read(grids: &[Lines]) -> Result<Board> {
     let grid = split(&grids[0])?;
+    // Sizes come first: a stray blank line would otherwise be blamed on the numbers above it.
+    let goal = grids.get(1).map(|lines| check_goal_size(split(lines)?, &grid)).transpose()?;
     let start = numbers(&grid)?;
-    let goal = match grids.get(1) {
-        Some(lines) => numbers(&check_goal_size(split(lines)?, &grid)?)?,
-        None => in_order(start.len()),
-    };
+    let goal = goal.map_or_else(|| Ok(in_order(start.len())), |goal| numbers(&goal))?;
     Ok(Board { width: grid.width(), start, goal })
 }
 

@@ -101,9 +101,9 @@ fn parts<'a>(
         if at.eq_ignore_ascii_case("End") {
             return line.finish().map(|()| parts);
         }
-        let set = sets.find(&name, at).map_err(|unknown| match keyword_of(whole) {
+        let set = sets.index(&name).ok_or_else(|| match keyword_of(whole) {
             Some(_) => never_closed(opening),
-            None => unknown,
+            None => sets.unknown(at),
         })?;
         line.finish()?;
         if std::mem::replace(&mut is_listed[set], true) {

@@ -156,7 +156,7 @@ fn read_moves<'a>(
 /// Reads what follows `Illegal`: a set, a slot, and the pieces that may not be there.
 fn forbid(mut line: Line, sets: &Sets, illegal: &mut BTreeSet<(usize, u16)>) -> Result<()> {
     let (name, at) = line.name("the name of a set")?;
-    let orbit = &sets.orbits[sets.find(&name, at)?];
+    let orbit = &sets.orbits[sets.index(&name).ok_or_else(|| sets.unknown(at))?];
     let slot = orbit.slots.start + number(line.word("a slot")?, "a slot", 1..=orbit.set.slots)? - 1;
     for word in [line.word("a piece")?].into_iter().chain(line) {
         illegal.insert((slot, orbit.piece(word, 1)?));
