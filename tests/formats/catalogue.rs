@@ -16,8 +16,10 @@ fn every_built_in_puzzle_bears_its_own_name_and_a_credit() {
 #[test]
 fn every_data_file_is_built_in() {
     let folder = |name| format!("{}/data/{name}", env!("CARGO_MANIFEST_DIR"));
-    let files = ["blocks", "bloxorz"].map(|name| std::fs::read_dir(folder(name)).unwrap().count());
-    assert_eq!(formats::catalogue().len(), files.iter().sum::<usize>());
+    let files =
+        ["blocks", "bloxorz", "peg"].map(|name| std::fs::read_dir(folder(name)).unwrap().count());
+    let is_drawn = |name: &&String| ["blocks", "bloxorz", "peg"].contains(&named(name).kind());
+    assert_eq!(formats::catalogue().iter().filter(is_drawn).count(), files.iter().sum::<usize>());
 }
 
 #[test]
@@ -41,6 +43,25 @@ fn forms_spell_a_puzzle_with_no_name() {
 }
 
 #[test]
+fn sized_names_are_the_puzzles_that_their_files_give() {
+    let cases = [
+        ("tiles:3x2", "kind: tiles\n1 2 3\n4 5 0"),
+        ("Tiles: 1×2", "kind: tiles\n1\n0"),
+        ("hanoi:2", "kind: hanoi\nstate: 2 1 | | |\ngoal: | | | 2 1"),
+        ("hanoi:2, 3", "kind: hanoi\nstate: 2 1 | |"),
+        ("pancake:3", "kind: pancake\nstate: 1 2 3"),
+        ("burnt-pancake:2", "kind: burnt-pancake\nstate: 1 2"),
+        ("topspin:5", "kind: topspin\nstate: 1 2 3 4 5"),
+        ("cube:2x2x2", "kind: cube:2x2x2"),
+        ("CUBE:Corners", "kind: cube:corners"),
+    ];
+    for (name, text) in cases {
+        assert_eq!(anonymous(&named(name)), anonymous(&puzzle(text)));
+    }
+    assert_eq!(named("HANOI:07,4").name(), Some("hanoi:7"));
+}
+
+#[test]
 fn an_unknown_name_gets_the_nearest_ones() {
     let cases = [
         ("klotsky", "did you mean `klotski`"),
@@ -49,6 +70,12 @@ fn an_unknown_name_gets_the_nearest_ones() {
         ("bloxorz:34", "`bloxorz:1` to `bloxorz:33`"),
         ("bloxorz:0", "`bloxorz:1` to `bloxorz:33`"),
         ("bloxorz", "`bloxorz:all`"),
+        ("tile:5x2", "did you mean `tiles:5x2`"),
+        ("pancakes:7", "did you mean `pancake:7`"),
+        ("top-spin:9", "did you mean `topspin:9`"),
+        ("hanoi", "did you mean `hanoi:14`"),
+        ("peg", "did you mean `peg:english`"),
+        ("cube", "`cube:2x2x2` or `cube:corners`"),
         ("xxxxx", "such as `klotski`"),
     ];
     for (name, hint) in cases {
@@ -72,6 +99,21 @@ fn a_bad_form_is_marked_in_the_argument() {
         ("code:3", 6, "off the board"),
         ("code:14", 7, "overlaps another"),
         ("code:1A9BF0C03", 14, "after the board is full"),
+        ("tiles:", 7, "the width is missing"),
+        ("tiles:4", 8, "the height is missing"),
+        ("tiles:4x0", 9, "the height cannot be `0`"),
+        ("tiles:1x1", 7, "2 to 144 cells"),
+        ("tiles:13x12", 7, "2 to 144 cells"),
+        ("tiles:99999999999999999999x2", 7, "the width cannot be"),
+        ("hanoi:0", 7, "discs cannot be `0`"),
+        ("hanoi:41", 7, "discs cannot be `41`"),
+        ("hanoi:5,2", 9, "pegs cannot be `2`"),
+        ("hanoi:5,", 9, "pegs is missing"),
+        ("pancake:-3", 9, "pancakes cannot be `-3`"),
+        ("burnt-pancake:129", 15, "cannot be `129`"),
+        ("topspin:3", 9, "tokens cannot be `3`"),
+        ("cube:3x3x3", 6, "no built-in cube is named `3x3x3`"),
+        ("peg:french", 5, "no peg solitaire board is named `french`"),
     ];
     for (name, column, cause) in cases {
         check_error(lookup(name), (1, column), cause);

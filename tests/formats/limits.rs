@@ -31,6 +31,62 @@ fn a_long_line_is_clipped_past_the_column() {
 }
 
 #[test]
+fn the_cells_of_a_tray_and_of_a_peg_board() {
+    let tray = |cells| (0..cells).fold("kind: tiles".to_owned(), |text, n| format!("{text}\n{n}"));
+    assert_eq!(puzzle(&tray(144)).picture().rows.len(), 144);
+    check_error(parse(&tray(145)), (146, 1), "144 cells");
+
+    let pegs =
+        |columns, rows| "kind: peg".to_owned() + &format!("\n{}", "o".repeat(columns)).repeat(rows);
+    assert_eq!([pegs(64, 4), pegs(4, 64)].map(|text| puzzle(&text).kind()), ["peg"; 2]);
+    check_error(parse(&pegs(65, 1)), (2, 65), "64 by 64");
+    check_error(parse(&pegs(1, 65)), (66, 1), "64 by 64");
+    check_error(parse(&pegs(16, 17)), (18, 1), "256 holes");
+}
+
+#[test]
+fn the_sets_of_a_definition() {
+    let file = |sets: &str| format!("{sets}\nSolved\nEnd\nMove M\nEnd");
+    let singles = |count| (0..count).map(|n| format!("Set S{n:04} 1 1\n")).collect::<String>();
+    assert_eq!(puzzle(&file(&singles(1024))).picture().rows.len(), 1024);
+    check_error(parse(&file(&singles(1025))), (1025, 11), "1024 pieces");
+    check_error(parse(&file("Set X 4000000000 3")), (1, 7), "cannot be `4000000000`");
+    assert_eq!(puzzle(&file("Set X 2 256")).kind(), "permutation");
+    check_error(parse(&file("Set X 2 257")), (1, 9), "cannot be `257`");
+    let reversal: String = (1..=1024).rev().map(|slot| format!("{slot} ")).collect();
+    let shift: String = (0..1024).map(|slot| format!("{} ", (slot + 1) % 1024 + 1)).collect();
+    let ring = format!("\nMove R\nX\n{reversal}\nEnd\nMove S\nX\n{shift}\nEnd");
+    check_error(parse(&(file("Set X 1024 1") + &ring)), (2, 1), "bits");
+    check_error(
+        parse("{orbits: [{orbitName: 'X', numPieces: 4e9, numOrientations: 1}]}"),
+        (1, 39),
+        "cannot be `4e9`",
+    );
+}
+
+#[test]
+fn the_moves_of_a_definition() {
+    // Each move is the next one twice over, so the first is 2^1023 turns: two, of three to a round.
+    let doubling = |count: usize| {
+        let sequences = (1..count).map(|n| format!("MoveSequence M{n}_ M{0}_ M{0}_\n", n + 1));
+        let sequences: String = sequences.collect();
+        format!("Set X 3 1\nSolved\nEnd\n{sequences}Move M{count}_\nX\n2 3 1\nEnd\nscramble: M1_")
+    };
+    assert!(formats::write(&puzzle(&doubling(1024))).contains("state: 3 1 2\n"));
+    check_error(parse(&doubling(1025)), (1028, 6), "1024 moves");
+
+    let scramble = |moves: String| parse(&format!("kind: cube:2x2x2\nscramble: {moves}"));
+    let nested = |depth| "(".repeat(depth) + "R" + &")999999997".repeat(depth);
+    assert_eq!(scramble(nested(64)), scramble("R".to_owned()));
+    check_error(scramble(nested(65)), (2, 75), "limit of 64");
+    assert_eq!(scramble("R ".repeat(64 << 10)), scramble(String::new()));
+    check_error(scramble("R ".repeat((64 << 10) + 1)), (2, 11), "128 KiB");
+
+    let dials = "Set A 1 256\nSet B 1 255\nSolved\nEnd\nMove M\nA\n1\n1\nB\n1\n1\nEnd";
+    check_error(parse(dials), (5, 6), "8192 powers");
+}
+
+#[test]
 fn the_cells_of_a_block_board() {
     let column = |cells: usize| format!("kind: blocks\na{}", "\n.".repeat(cells - 1));
     assert_eq!(puzzle(&column(512)).picture().rows.len(), 512);

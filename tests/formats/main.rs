@@ -1,8 +1,10 @@
 //! Reading and writing puzzle files.
 
 mod catalogue;
+mod definitions;
 mod docs;
 mod errors;
+mod families;
 mod limits;
 mod lists;
 mod other_tools;
@@ -61,8 +63,18 @@ fn check_error<T: std::fmt::Debug>(result: Result<T, Error>, place: (usize, usiz
     assert!(error.help.is_some_and(|help| !help.is_empty()));
 }
 
+/// Checks that `text` is refused for this `cause`, at the place that `^` marks in it.
+#[track_caller]
+fn check_marked(text: &str, cause: &str) {
+    println!("{text}");
+    let (before, _) = text.split_once('^').expect("a mark");
+    let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+    let place = (before.matches('\n').count() + 1, column);
+    check_error(formats::parse(&text.replacen('^', "", 1)), place, cause);
+}
+
 /// The fixtures: one file of each format.
-const FIXTURES: [&str; 9] = [
+const FIXTURES: [&str; 16] = [
     include_str!("fixtures/blocks.txt"),
     include_str!("fixtures/rush.txt"),
     include_str!("fixtures/bloxorz.txt"),
@@ -72,4 +84,11 @@ const FIXTURES: [&str; 9] = [
     include_str!("fixtures/codes.txt"),
     include_str!("fixtures/jeantimex.json"),
     include_str!("fixtures/jimslide.cfg"),
+    include_str!("fixtures/tiles.txt"),
+    include_str!("fixtures/peg.txt"),
+    include_str!("fixtures/hanoi.txt"),
+    include_str!("fixtures/burnt-pancake.txt"),
+    include_str!("fixtures/cube.txt"),
+    include_str!("fixtures/twsearch.tws"),
+    include_str!("fixtures/kpuzzle.json"),
 ];

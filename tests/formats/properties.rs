@@ -12,10 +12,27 @@ use crate::{FIXTURES, entries};
 /// Scraps of every format, parted by `|`.
 const SCRAPS: &str = "\n|\n\n|\r| |\t|,|.|#|-|=|_|0|1|2|9|64|99999999999999999999|a|b|A|AA|o|S|G|T|s|t|x|é|\u{301}|王|\
     ;|:|\"|'|\\|[|]|{|}|(|)|//|/*|kind: blocks\n|kind: rush\n|kind: bloxorz\n|kind: code\n|format: 1\n|\
-    disjoint: yes\n|gates: |groups: a=1\n|fixed: |start 0,0|goal 0,1| hovering|split |->|N4|null|win: 2 (2,2)\n";
+    disjoint: yes\n|gates: |groups: a=1\n|fixed: |start 0,0|goal 0,1| hovering|split |->|N4|null|win: 2 (2,2)\n|\
+    kind: tiles\n|kind: peg\n|kind: hanoi\n|kind: pancake\n|state: |goal: |scramble: |/|?|3|End\n|Set A 2 2\n|\
+    Solved\n|Move |MoveAlias |Illegal |RING|4x3";
+
+const FORMS: [&str; 12] = [
+    "",
+    "blocks:",
+    "rush:",
+    "code:",
+    "bloxorz:",
+    "tiles:",
+    "hanoi:",
+    "pancake:",
+    "burnt-pancake:",
+    "topspin:",
+    "cube:",
+    "peg:",
+];
 
 fn scrap() -> impl Strategy<Value = &'static str> {
-    select(SCRAPS.split('|').collect::<Vec<_>>())
+    select(SCRAPS.split('|').chain(["|"]).collect::<Vec<_>>())
 }
 
 /// A fixture with a few runs of characters replaced by scraps.
@@ -43,6 +60,20 @@ fn board() -> impl Strategy<Value = String> {
             cells.iter().map(|&cell| if cell == kept { cell } else { "." }).collect();
         let goal = if [".", "#", "-"].contains(&kept) { String::new() } else { grid(&goal) };
         format!("kind: blocks\ndisjoint: yes\n{}\n{goal}", grid(&cells))
+    })
+}
+
+/// A KPuzzle whose orbit and moves have names that could be taken for something else.
+fn awkward_definition() -> impl Strategy<Value = String> {
+    let name = || vec(scrap(), 1..3).prop_map(|scraps| scraps.concat().replace("End\n", "End"));
+    (name(), name(), name()).prop_map(|(orbit, direct, derived)| {
+        let definition = serde_json::json!({
+            "orbits": [{"orbitName": orbit, "numPieces": 3, "numOrientations": 2}],
+            "defaultPattern": {&orbit: {"pieces": [0, 1, 1]}},
+            "moves": {&direct: {&orbit: {"permutation": [1, 2, 0], "orientationDelta": [1, 0, 0]}}},
+            "derivedMoves": {derived: format!("({direct})2'")},
+        });
+        definition.to_string()
     })
 }
 
@@ -91,7 +122,12 @@ proptest! {
     }
 
     #[test]
-    fn any_name(form in select(vec!["", "blocks:", "rush:", "code:", "bloxorz:"]), scraps in vec(scrap(), 0..12)) {
+    fn definitions_with_awkward_names(text in awkward_definition()) {
+        check(text.as_bytes());
+    }
+
+    #[test]
+    fn any_name(form in select(&FORMS[..]), scraps in vec(scrap(), 0..12)) {
         match formats::lookup(&(form.to_owned() + &scraps.concat())) {
             Ok(found) => check(formats::write(&found.get(0).unwrap()).as_bytes()),
             Err(error) => prop_assert!(error.help.is_some()),

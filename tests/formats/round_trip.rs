@@ -90,6 +90,32 @@ fn bloxorz_positions_of_every_sort() {
 }
 
 #[test]
+fn the_smallest_and_the_largest_of_each_size() {
+    let names = "tiles:2x1 tiles:1x2 tiles:1x10 tiles:1x11 tiles:144x1 tiles:1x144 tiles:12x12 \
+        hanoi:1,3 hanoi:40,6 pancake:1 pancake:128 burnt-pancake:1 burnt-pancake:128 topspin:4 \
+        topspin:128";
+    for name in names.split(' ') {
+        check_positions(&named(name), 12);
+    }
+}
+
+#[test]
+fn narrow_boards_with_and_without_goals() {
+    let texts = [
+        "kind: tiles\n1 0 2\n\n0 1 2",
+        "kind: tiles\n1\n0\n2\n\n0\n1\n2",
+        "kind: peg\no",
+        "kind: peg\noo.o",
+        "kind: peg\n#oo.\n\n#..o",
+        "kind: peg\no\no\n.\n\n.\n.\no",
+        "kind: peg\n###\noo.\n###",
+    ];
+    for text in texts {
+        check_positions(&puzzle(text), 10);
+    }
+}
+
+#[test]
 fn names_and_credits_with_any_character() {
     for name in
         ["a\nb\r", "\0\u{1B}\u{7F}\u{85}", " a ", "a,", "\"a\"", "\"", "; a: b", "a\u{2028}b"]
