@@ -4,9 +4,9 @@
 use std::collections::HashSet;
 
 use statewave::analysis::Engine;
-use statewave::{Options, Solver};
+use statewave::{Options, Solver, formats};
 
-use crate::check;
+use crate::check::{self, Pairing};
 use crate::generate::{Case, Dice, for_all};
 use crate::reference::tiles::{Grid, Tiles};
 use crate::reference::{Point, Rules};
@@ -59,13 +59,33 @@ impl std::fmt::Display for Unexplored {
     }
 }
 
+/// Checks everything about a case on one thread, and then its answers on each engine.
+fn on_both_engines(case: &Case<Tiles>) {
+    check::puzzle(&Case::new(case.rules.clone(), Setting::PLAIN));
+    let solver = check::solver(&case.rules.to_string());
+    let states = check::match_states(&solver, &case.graph);
+    let pairing = Pairing { subject: &solver, graph: &case.graph, states: &states };
+    // A layer of word moves is shared only if it fills many words.
+    for (engine, shared_from) in [(Engine::Table, 300), (Engine::Bitmap, 20_000)] {
+        for portable in [false, true] {
+            let mut options = Setting { portable, ..case.setting }.options();
+            options.engine = Some(engine);
+            let run = pairing.check_all(|| options.clone()).remove(0);
+            assert_eq!(run.engine, engine);
+            if case.setting.forces_parallel() && states.len() >= shared_from {
+                assert!(run.parallel_layers > 0, "the parallel path did not run");
+            }
+        }
+    }
+}
+
 #[test]
 fn small_boards() {
     let generate = |dice: &mut Dice| {
         let size = dice.pick(&[(2, 2), (2, 3), (2, 3), (2, 3)]);
         Some(random(dice, size))
     };
-    for_all(50, 2, generate, |case| drop(check::puzzle(case)));
+    for_all(40, 2, generate, on_both_engines);
 }
 
 #[test]
@@ -75,15 +95,15 @@ fn single_lines_of_every_key_width() {
         let tiles = if dice.chance(25) { random(dice, size) } else { walked(dice, size, 20) };
         Some(Tiles { slides: tiles.slides && size.1 < 20, ..tiles })
     };
-    for_all(25, 2, generate, |case| drop(check::puzzle(case)));
+    for_all(25, 2, generate, on_both_engines);
 }
 
 #[test]
 fn boards_of_eight_cells() {
     let generate = |dice: &mut Dice| Some(Unexplored(walked(dice, (2, 4), 60)));
     for_all(2, 1, generate, |case| {
-        let setting = Setting { shard_keys: None, ..case.setting };
-        check::puzzle(&Case::new(case.rules.0.clone(), setting));
+        let setting = Setting { threads: 2, shard_keys: Some(512), ..case.setting };
+        on_both_engines(&Case::new(case.rules.0.clone(), setting));
     });
 }
 
@@ -127,6 +147,35 @@ fn the_first_layers_of_large_boards() {
         assert_eq!(moves.iter().fold(tiles.start.clone(), play), tiles.goal);
     });
     assert!(folded > 0, "no board had a symmetry");
+}
+
+#[test]
+fn published_depth_tables() {
+    let table = include_str!("../../data/answers/layers.tsv");
+    let rows = Vec::from_iter(table.lines().filter(|line| line.starts_with("tiles:")));
+    assert_eq!(rows.len(), 11);
+    for row in rows {
+        let [name, metric, _, _, layers] = Vec::from_iter(row.split('\t'))[..] else {
+            panic!("five columns in {row}");
+        };
+        let layers = Vec::from_iter(layers.split(',').map(|count| count.parse::<u64>().unwrap()));
+        let puzzle = formats::lookup(name).unwrap().get(0).unwrap();
+        let solver = Solver::new(&puzzle, Some(metric.parse().unwrap())).unwrap();
+        let check = |engine, max_depth: Option<usize>| {
+            let mut options = Options::default();
+            (options.engine, options.max_depth) = (Some(engine), max_depth);
+            let expected = max_depth.map_or(&layers[..], |depth| &layers[..=depth]);
+            let found = solver.enumerate(&options).unwrap();
+            assert_eq!(found.layers, expected, "{name} by {metric} on {engine:?}");
+        };
+        let first_wide = layers.iter().position(|&layer| layer > 30_000);
+        check(Engine::Table, first_wide);
+        match layers.iter().sum::<u64>() {
+            ..10_000_000 => check(Engine::Bitmap, None),
+            _ if ["tiles:4x3", "tiles:6x2"].contains(&name) => check(Engine::Bitmap, first_wide),
+            _ => {}
+        }
+    }
 }
 
 #[test]
