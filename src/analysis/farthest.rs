@@ -54,7 +54,9 @@ fn first_states<K: Key>(engine: &TableEngine<K>, layer: &Layer<K>, count: usize)
             *bar = states.get(count - 1).copied();
         }
     })?;
-    let mut states = std::mem::take(&mut best().0);
+    let mut own = std::mem::take(&mut best().0);
+    prune(&mut own);
+    let mut states = engine.pool_keys(own)?;
     prune(&mut states);
     Ok(states)
 }

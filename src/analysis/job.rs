@@ -45,8 +45,9 @@ pub(super) fn run<E: Runner<J>, J: Job<E>>(
     mut engine: E,
     options: &Options,
 ) -> Result<(J, Run), Error> {
-    let started = Instant::now();
-    let restored = engine.restore()?;
+    let (started, cluster) = (Instant::now(), &options.cluster);
+    let sent_before = cluster.sent_bytes();
+    let restored = cluster.agree_on_error(engine.restore())?;
     let resumed_from = restored.as_ref().map(|job| job.status().depth);
     let mut job = restored.unwrap_or_default();
     let was_done = job.is_done();
@@ -59,10 +60,13 @@ pub(super) fn run<E: Runner<J>, J: Job<E>>(
         engine.base_mut().watch_limits(options, started);
         begun
     };
-    let stopped_by = limit_of(begun.and_then(|()| work(&mut job, &mut engine, options)))?;
+    let outcome = begun.and_then(|()| work(&mut job, &mut engine, options));
+    let stopped_by = limit_of(cluster.agree_on(outcome))?;
     if !was_done {
-        limit_of(engine.checkpoint(&mut job))?;
+        limit_of(cluster.agree_on(engine.checkpoint(&mut job)))?;
     }
+    let traffic = [engine.base().spilled_bytes(), cluster.sent_bytes() - sent_before];
+    let traffic = cluster.agree_on_error(cluster.gather(traffic))?;
     let report = engine.report();
     let run = Run {
         stopped_by,
@@ -71,7 +75,9 @@ pub(super) fn run<E: Runner<J>, J: Job<E>>(
         symmetry_order: report.symmetry_order,
         classes: job.status().classes,
         elapsed: started.elapsed(),
-        spilled_bytes: engine.base().spilled_bytes(),
+        spilled_bytes: traffic.iter().map(|[spilled, _]| spilled).sum(),
+        ranks: cluster.ranks(),
+        sent_bytes: traffic.iter().map(|[_, sent]| sent).sum(),
         resumed_from,
         memory_needed: report.memory_needed,
         parallel_layers: report.parallel_layers,
@@ -82,7 +88,8 @@ pub(super) fn run<E: Runner<J>, J: Job<E>>(
 fn work<E: Runner<J>, J: Job<E>>(job: &mut J, engine: &mut E, options: &Options) -> Step {
     let mut last_checkpoint = Instant::now();
     while !job.is_done() {
-        if engine.base().has_store() && last_checkpoint.elapsed() >= options.checkpoint_every {
+        let is_due = || options.cluster.any(last_checkpoint.elapsed() >= options.checkpoint_every);
+        if engine.base().has_store() && is_due()? {
             engine.checkpoint(job)?;
             last_checkpoint = Instant::now();
         }
@@ -90,6 +97,7 @@ fn work<E: Runner<J>, J: Job<E>>(job: &mut J, engine: &mut E, options: &Options)
         let disk_bytes = base.disk_bytes();
         base.tell(&Event::Progress(Progress { phase, depth, states, total, disk_bytes }));
         base.check_limits()?;
+        options.cluster.agree()?;
         job.step(engine, options)?;
     }
     Ok(())

@@ -23,4 +23,8 @@ pub use results::{Enumeration, Hardest, Position, Run, Solution, Verdict};
 pub use solve::solve;
 pub use verify::verify;
 
-pub use crate::engine::{Engine, Error, Event, Limit, Options, Phase, Progress, Symmetry, Tuning};
+#[doc(hidden)]
+pub use crate::engine::Transport;
+pub use crate::engine::{
+    Cluster, Engine, Error, Event, Limit, Options, Phase, Progress, Symmetry, Tuning,
+};

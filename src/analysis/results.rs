@@ -13,8 +13,12 @@ pub struct Run {
     pub stopped_by: Option<Limit>,
     /// The engine that ran it.
     pub engine: Engine,
-    /// The workers that it could use.
+    /// The workers that it could use, on this rank.
     pub threads: usize,
+    /// The processes that shared it.
+    pub ranks: usize,
+    /// The bytes that they sent to each other.
+    pub sent_bytes: u64,
     /// The number of symmetries that it folded by, the identity included.
     pub symmetry_order: usize,
     /// The states that it stored from the start: one for each class of symmetric ones.

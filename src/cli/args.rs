@@ -134,6 +134,14 @@ pub enum Command {
     },
 }
 
+impl Command {
+    /// Whether all ranks of a job take part in it. Rank 0 runs any other alone.
+    pub fn is_shared_by_ranks(&self) -> bool {
+        use Command::{Census, Enumerate, Hardest, Solve};
+        matches!(self, Enumerate { .. } | Solve { .. } | Hardest { .. } | Census { .. })
+    }
+}
+
 #[derive(Args)]
 pub struct Source {
     /// A file, - for standard input, a name from `statewave list`, or a form such as rush:BOARD

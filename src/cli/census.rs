@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::thread;
 use std::time::Instant;
 
 use super::args::{CensusFlags, SearchFlags, Source};
@@ -96,9 +95,8 @@ impl<'a> Command<'a> {
         signals: &'a Signals,
     ) -> Result<Self, Failure> {
         let mut options = searcher::options(Question::Hardest { top: scope.top }, flags)?;
-        let threads =
-            flags.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-        (options.threads, options.top) = (Some(threads), scope.top);
+        let threads = options.threads.unwrap_or(1);
+        options.top = scope.top;
         options.interrupt = Some(signals.interrupt().clone());
         let boards = match rush_side(source)? {
             Some(side) => Boards::Rush(side),

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
+use super::launch;
 use super::status::Status;
 use crate::formats::{self, Location};
 use crate::render::escape::printable;
@@ -94,7 +95,9 @@ impl From<Error> for Failure {
         match error {
             Error::Unsupported(_)
             | Error::TooLittleMemory { .. }
-            | Error::TooManyLayouts { .. } => Self::bad_input(message),
+            | Error::TooManyLayouts { .. }
+            | Error::OnRank { is_storage: false, .. } => Self::bad_input(message),
+            Error::OnRank { .. } => Self::new(Status::Failed, message),
             Error::WorkDirRefused { .. } => {
                 Self::bad_input(message).help("it was left untouched; give another --work-dir")
             }
@@ -132,6 +135,9 @@ fn snippet(place: &Place) -> Element<'_> {
 }
 
 fn tell(group: Group) {
+    if !launch::is_first() {
+        return;
+    }
     let text = Renderer::styled().render(&[group]) + "\n";
     // If standard error is gone there is nobody left to tell.
     let _ = anstream::stderr().write_all(text.as_bytes());

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::args::Source;
 use super::failure::Failure;
+use super::launch;
 use crate::formats::{self, Collection, MAX_FILE_BYTES};
 use crate::render::Subject;
 use crate::render::numbers::counted;
@@ -28,10 +29,11 @@ impl Input {
     pub fn load(source: &Source) -> Result<Self, Failure> {
         let path = source.puzzle.as_path();
         let typed = path.to_string_lossy().into_owned();
-        let is_file = is_dash(path) || fs::metadata(path).is_ok_and(|found| !found.is_dir());
+        let is_file = || is_dash(path) || fs::metadata(path).is_ok_and(|found| !found.is_dir());
+        let is_file = launch::holds_on_first(is_file)?;
         let (collection, origin) = match (!is_file).then(|| formats::lookup(&typed)) {
             Some(Ok(collection)) => (collection, "<argument>".to_owned()),
-            Some(Err(error)) if !looks_like_path(path) => {
+            Some(Err(error)) if !launch::holds_on_first(|| looks_like_path(path))? => {
                 return Err(Failure::in_text("<argument>", error));
             }
             _ => (read(path, formats::read)?, origin(path)),
@@ -87,9 +89,10 @@ pub fn read<T>(
     parse: impl FnOnce(&[u8]) -> Result<T, formats::Error>,
 ) -> Result<T, Failure> {
     let origin = origin(path);
-    let bytes = if is_dash(path) { head(io::stdin()) } else { File::open(path).and_then(head) };
-    let bytes =
-        bytes.map_err(|error| Failure::bad_input(format!("cannot read {origin}: {error}")))?;
+    let bytes = launch::read_on_first(|| {
+        let bytes = if is_dash(path) { head(io::stdin()) } else { File::open(path).and_then(head) };
+        bytes.map_err(|error| Failure::bad_input(format!("cannot read {origin}: {error}")))
+    })?;
     if bytes.len() > MAX_FILE_BYTES {
         let message = format!("{origin} is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Err(Failure::bad_input(message).help("split a long list into several files"));

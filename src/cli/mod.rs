@@ -10,6 +10,7 @@ mod editor;
 mod export;
 mod failure;
 mod input;
+mod launch;
 mod memory;
 mod ordered;
 mod output;
@@ -25,6 +26,7 @@ use std::process::ExitCode;
 
 use args::Command;
 use failure::Failure;
+use launch::Launcher;
 use searcher::Question;
 use signals::Signals;
 use status::Status;
@@ -34,15 +36,26 @@ use crate::render::json::Extras;
 /// Runs the `statewave` command with the arguments of this process.
 pub fn run_command_line() -> ExitCode {
     let signals = Signals::install();
-    let outcome = match args::parse() {
+    let command = args::parse();
+    let launcher = Launcher::detect();
+    let joined = launcher.as_ref().map_or(Ok(()), Launcher::join);
+    let is_first = launcher.is_none_or(|launcher| launcher.rank == 0);
+    let is_shared = joined.is_ok() && command.as_ref().is_ok_and(Command::is_shared_by_ranks);
+    if !is_shared {
+        launch::leave();
+    }
+    let outcome = joined.and_then(|()| match command {
+        _ if !is_shared && !is_first => Ok(Status::Done),
         Ok(command) => run(command, &signals),
         Err(message) => commands::usage(&message),
-    };
+    });
     let status = outcome.unwrap_or_else(|failure| {
-        failure.print();
+        is_first.then(|| failure.print());
         failure.status
     });
-    ExitCode::from(status.code())
+    launch::leave();
+    // A launcher ends all ranks as soon as one fails, and takes that one's code for the job's.
+    ExitCode::from(if is_first { status.code() } else { 0 })
 }
 
 fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {

@@ -10,6 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 
 use super::failure::Failure;
 use super::input::is_dash;
+use super::launch;
 use super::status::Status;
 use crate::render::escape::printable_lines;
 use crate::render::text::Screen;
@@ -26,8 +27,11 @@ pub fn screen() -> Screen {
     }
 }
 
-/// Writes `text` to standard output, at once.
+/// Writes `text` to standard output, at once. Of several ranks, only the first does.
 pub fn print(text: &str) -> Result<(), Failure> {
+    if !launch::is_first() {
+        return Ok(());
+    }
     let mut stdout = io::stdout().lock();
     let written = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
     written.map_err(|error| Failure::writing("to standard output", &error))
@@ -96,6 +100,11 @@ impl OutputFile {
     /// Checks that `path` can be written, and is not the file of the `input` argument.
     /// `-` is standard output.
     pub fn reserve(path: &Path, input: &Path) -> Result<Self, Failure> {
+        // The other ranks take their standard output, which they never write to.
+        launch::together(Self::check(if launch::is_first() { path } else { Path::new("-") }, input))
+    }
+
+    fn check(path: &Path, input: &Path) -> Result<Self, Failure> {
         let shown = path.display();
         if is_input(path, input) {
             let message = format!("{shown} is the puzzle's own file");

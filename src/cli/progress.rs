@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::signals::Signals;
-use super::{failure, memory};
+use super::{failure, launch, memory};
 use crate::analysis::{Event, Phase, Progress};
 use crate::render::numbers::{bytes, counted, duration, grouped, rate};
 
@@ -28,7 +28,7 @@ const BAR_STEPS: u64 = 1000;
 /// Starts the thread that draws progress and looks out for signals. It sleeps through a short
 /// run, and nothing waits for it.
 pub fn watch(signals: &Signals, meter: Option<Arc<Meter>>) {
-    let polled = signals.clone();
+    let (polled, meter) = (signals.clone(), meter.filter(|_| launch::is_first()));
     let watcher = thread::Builder::new().spawn(move || {
         loop {
             thread::sleep(TICK);

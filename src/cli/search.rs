@@ -3,28 +3,24 @@
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::thread;
-use std::time::Duration;
 
 use super::args::{SearchFlags, Source, SymmetryChoice};
 use super::failure::{self, Failure};
 use super::input::{Input, is_dash};
+use super::launch;
 use super::memory;
 use super::ordered::Weighed;
 use super::output::{self, OutputFile, Printer, Printout};
-use super::progress::Meter;
+use super::progress::{Meter, watch};
 use super::searcher::{self, Question, Searcher};
 use super::signals::Signals;
 use super::status::Status;
-use crate::analysis::Limit;
+use crate::analysis::{Limit, Run};
 use crate::render::json::Extras;
 use crate::render::numbers::{bytes, grouped};
 use crate::render::text::Screen;
 use crate::render::{Answer, Report, csv, json, text};
 use crate::{Puzzle, Solver, State, formats};
-
-/// How often progress and signals are looked at.
-const TICK: Duration = Duration::from_millis(60);
 
 /// Asks `question` of every puzzle of `source`, and prints the answers in order.
 pub fn run(
@@ -52,27 +48,11 @@ pub fn run(
             let write = || results.write(command.input.index(turn), outcome);
             let written = if hides_bar { meter.without_bar(write) } else { write() };
             // Nobody will read the answers that are still being searched for.
-            written.inspect_err(|_| signals.interrupt().store(true, SeqCst))
+            launch::together(written).inspect_err(|_| signals.interrupt().store(true, SeqCst))
         },
     );
     meter.close();
     Ok(command.conclude(delivered?, results))
-}
-
-/// Starts the thread that draws progress and looks out for signals. It sleeps through a short
-/// run, and nothing waits for it.
-fn watch(signals: &Signals, meter: Option<Arc<Meter>>) {
-    let polled = signals.clone();
-    let watcher = thread::Builder::new().spawn(move || {
-        loop {
-            thread::sleep(TICK);
-            polled.poll();
-            meter.iter().for_each(|meter| meter.tick());
-        }
-    });
-    if watcher.is_ok() {
-        signals.spare_process();
-    }
 }
 
 /// A command that is ready to run.
@@ -111,10 +91,13 @@ impl Command<'_> {
             answer: self.searcher.search(&solver, self.input.index(turn))?,
             subject: self.input.subject(turn, &puzzle, solver.metric()),
             from_all_images: self.flags.symmetry == SymmetryChoice::Full,
-            peak_memory_bytes: memory::peak_resident(),
+            peak_memory_bytes: memory::greatest_peak()?,
         };
         let stopped_by = report.answer.run().stopped_by;
         let memory_needed = report.answer.run().memory_needed;
+        if !self.flags.quiet && self.input.count() == 1 {
+            note_traffic(report.answer.run());
+        }
         let status = match (&report.answer, stopped_by) {
             (_, Some(limit)) => self.status_after(limit),
             (Answer::Solution(solution), _) if solution.solvable == Some(false) => Status::Refuted,
@@ -191,6 +174,18 @@ impl Command<'_> {
             Limit::Interrupt => self.signals.received().unwrap_or(Status::Interrupted),
             Limit::Depth | Limit::Time | Limit::Memory => Status::Stopped,
         }
+    }
+}
+
+/// Says how much the ranks sent, if there were several. It is no part of the answer.
+fn note_traffic(run: &Run) {
+    if run.ranks > 1 && run.resumed_from.is_none() {
+        let (sent, each) =
+            (bytes(run.sent_bytes), run.sent_bytes as f64 / run.classes.max(1) as f64);
+        failure::note(&format!(
+            "{} ranks sent {sent}, {each:.1} bytes for each state stored",
+            run.ranks
+        ));
     }
 }
 

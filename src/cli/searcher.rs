@@ -2,11 +2,11 @@
 
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, PoisonError, RwLock};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use super::args::{EngineChoice, SearchFlags, SymmetryChoice};
 use super::failure::Failure;
+use super::launch;
 use super::memory::{self, Cap};
 use super::ordered::Jobs;
 use super::progress::Meter;
@@ -50,19 +50,13 @@ pub struct Searcher {
 
 impl Searcher {
     /// Plans the searches of this many `puzzles`, and starts the clock.
-    pub fn new(
-        question: Question,
-        mut options: Options,
-        flags: &SearchFlags,
-        puzzles: usize,
-    ) -> Self {
-        let threads =
-            flags.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from));
-        options.threads = Some(threads);
+    pub fn new(question: Question, options: Options, flags: &SearchFlags, puzzles: usize) -> Self {
+        let threads = options.threads.unwrap_or(1);
         let cap = Cap::new(flags.memory, threads);
         let mut jobs = Jobs { count: puzzles, workers: 1, backlog_bytes: 0 };
         let mut share = None;
-        if threads > 1 && puzzles >= threads * PUZZLES_PER_THREAD && flags.work_dir.is_none() {
+        let is_alone = options.cluster.ranks() == 1 && flags.work_dir.is_none();
+        if threads > 1 && puzzles >= threads * PUZZLES_PER_THREAD && is_alone {
             let budget = cap.budget();
             let backlog = (budget / 16).min(MOST_BACKLOG_BYTES);
             // A small cap has room for only so many workers.
@@ -95,10 +89,12 @@ impl Searcher {
 
     /// The limit that leaves no room for another search, if one does.
     pub fn exhausted(&self) -> Option<Limit> {
-        if self.options.interrupt.as_ref().is_some_and(|flag| flag.load(SeqCst)) {
+        let is_interrupted = self.options.interrupt.as_ref().is_some_and(|flag| flag.load(SeqCst));
+        let anywhere = |holds| launch::gather(holds).map_or(true, |all| all.contains(&true));
+        if anywhere(is_interrupted) {
             return Some(Limit::Interrupt);
         }
-        (self.time_left() == Some(Duration::ZERO)).then_some(Limit::Time)
+        anywhere(self.time_left() == Some(Duration::ZERO)).then_some(Limit::Time)
     }
 
     /// Answers the question for `solver`, which has place `index` if it is one of several.
@@ -195,6 +191,8 @@ pub fn options(question: Question, flags: &SearchFlags) -> Result<Options, Failu
         EngineChoice::Bitmap => Some(Engine::Bitmap),
     };
     Ok(Options {
+        threads: Some(launch::threads(flags.threads)?),
+        cluster: launch::cluster(),
         symmetry,
         engine,
         work_dir: flags.work_dir.clone(),

@@ -1,11 +1,11 @@
-//! What every engine stands on: the limits, the observer and the work directory.
+//! What every engine stands on: the limits, the observer, the work directory and the other ranks.
 
 use std::time::Instant;
 
 use super::options::Observer;
 use super::store::{Store, Subject};
 use super::watch::Watch;
-use super::{Engine, Error, Event, Options, Step};
+use super::{Cluster, Engine, Error, Event, Options, Step};
 
 /// The surroundings of one question.
 #[derive(Default)]
@@ -13,6 +13,7 @@ pub(crate) struct Base {
     pub(super) watch: Watch,
     observer: Option<Observer>,
     pub(super) store: Option<Store>,
+    pub cluster: Cluster,
 }
 
 /// An engine, as the driver of a job `J` sees it.
@@ -22,7 +23,7 @@ pub(crate) trait Runner<J> {
     fn base_mut(&mut self) -> &mut Base;
 
     /// The job that the work directory's checkpoint holds, if there is one.
-    fn restore(&mut self) -> Result<Option<J>, Error>;
+    fn restore(&mut self) -> Step<Option<J>>;
 
     /// Makes `job` the work directory's checkpoint, if there is a work directory.
     fn checkpoint(&mut self, job: &mut J) -> Step;
@@ -46,9 +47,10 @@ impl Base {
         options: &Options,
         subject: impl FnOnce() -> Result<Subject, Error>,
     ) -> Result<Self, Error> {
-        let open = |path| Store::open(path, subject()?, options.tuning.fault.clone());
+        let cluster = options.cluster.clone();
+        let open = |path| Store::open(path, subject()?, options.tuning.fault.clone(), &cluster);
         let store = options.work_dir.as_deref().map(open).transpose()?;
-        Ok(Self { watch: Watch::default(), observer: options.observer.clone(), store })
+        Ok(Self { watch: Watch::default(), observer: options.observer.clone(), store, cluster })
     }
 
     /// The surroundings of a question that keeps a [`Journal`](super::Journal) in place of layers.
@@ -57,6 +59,7 @@ impl Base {
             watch: Watch::new(options, started),
             observer: options.observer.clone(),
             store: None,
+            cluster: options.cluster.clone(),
         }
     }
 
@@ -77,7 +80,8 @@ impl Base {
 
     /// Checks every byte of the checkpoint, and then clears away what a crash left beside it.
     pub fn check_store(&self) -> Step {
-        self.store.as_ref().map_or(Ok(()), |store| store.check(&self.watch))
+        self.store.as_ref().map_or(Ok(()), |store| store.check(&self.watch))?;
+        self.cluster.agree()
     }
 
     pub fn has_store(&self) -> bool {

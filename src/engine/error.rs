@@ -67,6 +67,18 @@ pub enum Error {
         /// How the damage shows.
         reason: String,
     },
+
+    /// Another rank of the [cluster](super::Cluster) met an error.
+    #[error("rank {rank}: {message}")]
+    #[non_exhaustive]
+    OnRank {
+        /// Its number.
+        rank: usize,
+        /// The error's text.
+        message: String,
+        /// Whether it was [`Io`](Self::Io) or [`Damaged`](Self::Damaged).
+        is_storage: bool,
+    },
 }
 
 impl Error {

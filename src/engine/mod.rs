@@ -5,6 +5,7 @@
 
 mod base;
 mod bitmap;
+mod cluster;
 mod crew;
 mod error;
 mod layer;
@@ -19,6 +20,7 @@ mod worker;
 
 pub(crate) use base::{Base, Runner};
 pub(crate) use bitmap::{Balls, BitmapEngine, Direction, Inquiry, Kept, Snapshot, Survey};
+pub use cluster::{Cluster, Transport};
 pub(crate) use crew::{Crew, Staffing, lock};
 pub use error::Error;
 pub(crate) use error::{Halt, Step};

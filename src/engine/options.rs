@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::Cluster;
+
 /// The settings of a search. Start from [`Options::default`] and set the fields that you need.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -40,6 +42,9 @@ pub struct Options {
     pub top: usize,
     /// Whether `solve` also counts the shortest solutions.
     pub count_solutions: bool,
+    /// The processes that share the search. [`memory`](Self::memory) and [`threads`](Self::threads)
+    /// are those of this one.
+    pub cluster: Cluster,
     #[doc(hidden)]
     pub tuning: Tuning,
 }
@@ -61,6 +66,7 @@ impl Default for Options {
             observer: None,
             top: 10,
             count_solutions: false,
+            cluster: Cluster::default(),
             tuning: Tuning::default(),
         }
     }
@@ -80,6 +86,7 @@ impl fmt::Debug for Options {
             .field("time_limit", &self.time_limit)
             .field("top", &self.top)
             .field("count_solutions", &self.count_solutions)
+            .field("cluster", &self.cluster)
             .finish_non_exhaustive()
     }
 }

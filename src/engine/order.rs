@@ -21,6 +21,15 @@ impl Order {
     }
 }
 
+/// The rank, of this many `ranks`, that owns the keys at `place`.
+///
+/// It takes the low half of the place, and shards take the high half. So each rank's keys fill all
+/// spans evenly, and it shards them just as a lone process would.
+#[inline(always)]
+pub(super) fn owner(place: u64, ranks: usize) -> usize {
+    ((u64::from(place as u32) * ranks as u64) >> 32) as usize
+}
+
 /// A hash of `key` whose high bits are the well-mixed ones. Each multiplier gives an unrelated one.
 #[inline(always)]
 pub(super) fn hash<K: Key>(key: K, multiplier: u64) -> u64 {

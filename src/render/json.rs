@@ -128,7 +128,7 @@ impl<T> Search<T> {
         Self {
             engine: run.engine.name(),
             threads: run.threads,
-            ranks: 1,
+            ranks: run.ranks,
             complete: run.is_complete(),
             stopped_by: run.stopped_by.map(limit_name),
             seconds: run.elapsed.as_secs_f64(),

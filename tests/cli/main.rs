@@ -10,6 +10,7 @@ mod files;
 mod harness;
 mod limits;
 mod lists;
+mod ranks;
 mod report;
 mod searches;
 mod signals;

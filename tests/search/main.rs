@@ -14,6 +14,7 @@ mod bitmap;
 mod blocks;
 mod bloxorz;
 mod census;
+mod cluster;
 mod graphs;
 mod hanoi;
 mod limits;

@@ -158,6 +158,8 @@ fn run(stopped_by: Option<Limit>, options: &Options, started: Instant) -> Run {
         stopped_by,
         engine: Engine::Bitmap,
         threads: threads(options),
+        ranks: options.cluster.ranks(),
+        sent_bytes: 0,
         symmetry_order: 1,
         classes: 0,
         elapsed: started.elapsed(),

@@ -32,6 +32,12 @@ pub(in crate::analysis) fn choose<'a, K: Key>(
     ask: &Ask<K>,
     options: &Options,
 ) -> Result<Option<BitmapEngine<'a, K>>, Error> {
+    if !options.cluster.is_alone() {
+        let message =
+            "the bitmap engine runs in one process: use the table engine, or a single rank";
+        let is_refused = options.engine == Some(Engine::Bitmap);
+        return if is_refused { Err(Error::Unsupported(message.to_owned())) } else { Ok(None) };
+    }
     let plan = || {
         let sources = (ask.sources)();
         let sources = sources.as_ref().map(|sets| Vec::from_iter(sets.iter().map(Vec::as_slice)));

@@ -4,6 +4,8 @@
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod system;
 
+use super::failure::Failure;
+use super::launch;
 pub use system::{peak_resident, resident};
 
 const MIB: u64 = 1 << 20;
@@ -24,11 +26,11 @@ pub struct Cap {
 }
 
 impl Cap {
-    /// The cap that the user asks for, or else most of what is free. Either is lowered to fit a
+    /// The cap that the user asks for, or else most of this rank's share of what is free. Either is lowered to fit a
     /// limit on the address space of a process with this many `threads`.
     pub fn new(asked: Option<u64>, threads: usize) -> Self {
         let most_of = |room: u64| resident() + room / 8 * 7;
-        let usual = most_of(system::free().unwrap_or(PRESUMED_FREE));
+        let usual = most_of(system::free().unwrap_or(PRESUMED_FREE) / launch::ranks_here());
         let wanted = asked.unwrap_or(usual);
         let addressable = system::free_addresses()
             .map(|room| most_of(room - (threads as u64 * THREAD_ADDRESSES).min(room / 2)));
@@ -49,6 +51,11 @@ impl Cap {
     pub fn budget(self) -> u64 {
         self.bytes.saturating_sub(resident() + MARGIN)
     }
+}
+
+/// The greatest [`peak_resident`] of any rank.
+pub fn greatest_peak() -> Result<u64, Failure> {
+    Ok(launch::gather(peak_resident())?.into_iter().max().unwrap_or(0))
 }
 
 /// The least cap, in whole MiB, under which another run would have this `budget`.

@@ -13,7 +13,7 @@ use super::plane::{Balls, Plane, Snapshot};
 use super::slab::Slab;
 use crate::engine::base::{Base, Report, Runner};
 use crate::engine::crew::lock;
-use crate::engine::{Engine, Error, Event, Limit, Step, Tape};
+use crate::engine::{Engine, Event, Limit, Step, Tape};
 use crate::space::Key;
 
 /// The state of a question between two layers: all that a checkpoint holds.
@@ -37,7 +37,7 @@ impl<K: Key, S: Kept> Runner<S> for BitmapEngine<'_, K> {
         &mut self.base
     }
 
-    fn restore(&mut self) -> Result<Option<S>, Error> {
+    fn restore(&mut self) -> Step<Option<S>> {
         let Some(store) = &self.base.store else { return Ok(None) };
         let Some((_, mut kept)) = store.saved::<S>()? else { return Ok(None) };
         let frozen = planes(&mut kept).filter_map(|plane| plane.frozen.as_mut());

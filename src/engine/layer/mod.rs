@@ -1,22 +1,25 @@
 //! A finished set of keys, in shards that are in memory, in the store, or both.
 
+mod address;
 mod shard;
 mod view;
 mod writer;
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use address::Address;
 use shard::Shard;
 pub(super) use view::{Piece, View};
 pub(super) use writer::{LayerWriter, archive};
 
-use super::Error;
-use super::store::{DataFile, Extent, Store};
+use super::store::DataFile;
 use crate::space::Key;
 
 /// An immutable set of keys. A clone is another handle to it, and the last one frees its blocks
 /// and its file.
+///
+/// On a cluster each rank holds its own share of the keys.
 ///
 /// A key costs its own size in memory and a few bytes in the store. It serialises as its address
 /// in the store, so it must be archived first, and adopted after it is read back.
@@ -24,7 +27,9 @@ use crate::space::Key;
 pub(crate) struct Layer<K>(Arc<Shared<K>>);
 
 struct Shared<K> {
-    len: u64,
+    /// The keys on all ranks, and those on this one.
+    len: AtomicU64,
+    held: AtomicU64,
     content: RwLock<Content<K>>,
 }
 
@@ -36,13 +41,8 @@ struct Content<K> {
     file: Option<Arc<DataFile>>,
     /// Set once every shard, and the index of them, is in `file`.
     address: Option<Address>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-struct Address {
-    keys: u64,
-    file: u64,
-    index: Extent,
+    /// The address of every rank's share, once a checkpoint has them all.
+    shares: Vec<Address>,
 }
 
 /// A handle that does not keep its layer alive.
@@ -56,12 +56,28 @@ impl<K> WeakLayer<K> {
 
 impl<K: Key> Layer<K> {
     fn new(len: u64, content: Content<K>) -> Self {
-        Self(Arc::new(Shared { len, content: RwLock::new(content) }))
+        Self(Arc::new(Shared { len: len.into(), held: len.into(), content: RwLock::new(content) }))
     }
 
     /// The number of keys.
     pub fn len(&self) -> u64 {
-        self.0.len
+        self.0.len.load(Relaxed)
+    }
+
+    /// The number that this rank holds.
+    pub(super) fn held(&self) -> u64 {
+        self.0.held.load(Relaxed)
+    }
+
+    /// Tells a new layer how many keys all ranks have together.
+    pub(super) fn set_len(&self, len: u64) {
+        self.0.len.store(len, Relaxed);
+    }
+
+    /// Takes the keys that `other` holds in place of its own.
+    pub(super) fn take_over(&self, other: Self) {
+        std::mem::swap(&mut *self.write(), &mut *other.write());
+        self.0.held.store(other.held(), Relaxed);
     }
 
     pub fn is_empty(&self) -> bool {
@@ -85,13 +101,6 @@ impl<K: Key> Layer<K> {
         self.read().file.clone()
     }
 
-    /// Connects a layer that was read from a checkpoint to its file.
-    pub(super) fn adopt(&self, store: &Store) -> Result<(), Error> {
-        let mut content = self.write();
-        content.file = content.address.map(|address| store.named_file(address.file)).transpose()?;
-        Ok(())
-    }
-
     /// Frees the memory of an archived layer.
     pub(super) fn unload(&self) {
         let mut content = self.write();
@@ -105,19 +114,5 @@ impl<K: Key> Layer<K> {
 
     fn write(&self) -> RwLockWriteGuard<'_, Content<K>> {
         self.0.content.write().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl<K: Key> Serialize for Layer<K> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let unarchived = || serde::ser::Error::custom("the layer is not archived");
-        self.read().address.ok_or_else(unarchived)?.serialize(serializer)
-    }
-}
-
-impl<'de, K: Key> Deserialize<'de> for Layer<K> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let address = Address::deserialize(deserializer)?;
-        Ok(Self::new(address.keys, Content { shards: None, file: None, address: Some(address) }))
     }
 }

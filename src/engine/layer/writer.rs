@@ -52,7 +52,7 @@ impl<'a, K: Key> LayerWriter<'a, K> {
         shards.shrink_to_fit();
         let len = shards.iter().map(|shard| shard.len as u64).sum();
         let file = lock(&self.file).take().map(|open| Arc::clone(&open.file));
-        Layer::new(len, Content { shards: Some(shards), file, address: None })
+        Layer::new(len, Content { shards: Some(shards), file, address: None, shares: Vec::new() })
     }
 }
 
@@ -74,10 +74,11 @@ pub(in crate::engine) fn archive<K: Key>(
     let mut shared_file = None;
     for layer in layers {
         let mut content = layer.write();
-        let Content { shards: Some(shards), file, address: address @ None } = &mut *content else {
+        let Content { shards: Some(shards), file, address: address @ None, .. } = &mut *content
+        else {
             continue;
         };
-        let is_small = layer.len() < SMALL_LAYER;
+        let is_small = layer.held() < SMALL_LAYER;
         let open = match file {
             Some(file) => Arc::new(file.open()?),
             None if is_small => open_once(&mut shared_file, store)?,
@@ -96,7 +97,7 @@ pub(in crate::engine) fn archive<K: Key>(
             Ok(())
         })?;
         let index = store_index(shards, &open)?;
-        *address = Some(Address { keys: layer.len(), file: open.number(), index });
+        *address = Some(Address { keys: layer.held(), file: open.number(), index });
     }
     Ok(store.used_bytes() - used_before)
 }

@@ -34,6 +34,8 @@ pub(in crate::engine) struct Budget {
     pub has_buckets: bool,
     /// One worker's keys on their way to the outboxes.
     pub staging: u64,
+    /// The keys that go to other ranks at one time.
+    pub message: u64,
 }
 
 impl Budget {
@@ -47,14 +49,17 @@ impl Budget {
                 table: part,
                 has_buckets: true,
                 staging: part / 4,
+                message: part / 4,
             });
         }
         let (memory, threads) = (options.memory.unwrap_or(u64::MAX), threads as u64);
         // Wider keys mean more pieces, and so more successors of even a single state.
         let overhead = WORKER_OVERHEAD + (K::WORDS * K::WORDS) as u64 * 24 * KIB;
+        // A message may be on the heap twice as it is made, and twice more as others come.
+        let messages = if options.cluster.is_alone() { 0 } else { 4 };
         let worker = |table: u64| {
             let buckets = if table >= LEAST_BUCKETED_TABLE { table } else { 0 };
-            overhead + table * 5 / 2 + buckets + table.min(MOST_STAGING)
+            overhead + table * 5 / 2 + buckets + (1 + messages) * table.min(MOST_STAGING)
         };
         // Up to an eighth goes to the heap: shard indexes, block lists, thin layers and side tables.
         let least = (LEAST_POOL + threads * worker(LEAST_TABLE)).div_ceil(7) * 8;
@@ -72,6 +77,7 @@ impl Budget {
             table,
             has_buckets: table >= LEAST_BUCKETED_TABLE,
             staging: table.min(MOST_STAGING).min(pool / 16 / threads),
+            message: table.min(MOST_STAGING) * threads,
         })
     }
 }

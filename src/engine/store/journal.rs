@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{DataFile, Extent, Frames, OpenFile, Store, Subject};
-use crate::engine::{Base, Error, Options, Step};
+use crate::engine::{Base, Cluster, Error, Options, Step};
 
 /// A locked work directory. What is passed to it as a frame is at most 4 MiB.
 pub(crate) struct Journal {
@@ -37,7 +37,7 @@ impl Journal {
     ) -> Result<Option<Self>, Error> {
         let Some(path) = &options.work_dir else { return Ok(None) };
         let subject = Subject::without_keys(question, puzzle);
-        let store = Store::open(path, subject, options.tuning.fault.clone())?;
+        let store = Store::open(path, subject, options.tuning.fault.clone(), &Cluster::default())?;
         Ok(Some(Self { store, log: None, snapshot: None }))
     }
 

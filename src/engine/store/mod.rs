@@ -3,7 +3,11 @@
 //! `docs/work-directories.md` describes the format. The order of a checkpoint is what makes a
 //! crash harmless: data is synced, then the manifest that names it replaces the old one by a
 //! rename, and only then are the files that it no longer names removed.
+//!
+//! On a cluster, rank 0 writes the manifest. A data file is the business of the rank that its number
+//! leaves as a remainder: that rank alone creates, checks and removes it.
 
+mod claim;
 mod codec;
 mod disk;
 mod file;
@@ -12,11 +16,12 @@ mod manifest;
 mod tape;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use claim::{claim, follow};
 pub(super) use codec::{decode_run, encode_run, pack_keys, run_keys, unpack_keys};
 use disk::Disk;
 pub(super) use file::{DataFile, Extent, Frames, OpenFile};
@@ -29,18 +34,18 @@ use serde::de::DeserializeOwned;
 pub(crate) use tape::Tape;
 
 use super::watch::Watch;
-use super::{Error, Step};
-
-const LOCK_NAME: &str = "statewave.lock";
+use super::{Cluster, Error, Step};
 
 /// A work directory that this process has locked.
 pub(super) struct Store {
     disk: Arc<Disk>,
     manifest: Manifest,
-    /// The files that the manifest names, by number.
+    cluster: Cluster,
+    /// This rank's files that the manifest names, by number.
     named: BTreeMap<u64, Arc<DataFile>>,
     next_number: AtomicU64,
     spilled_bytes: AtomicU64,
+    is_checked: AtomicBool,
     _lock: File,
 }
 
@@ -50,39 +55,62 @@ impl Store {
         path: &Path,
         subject: Subject,
         fault: Option<super::options::Fault>,
+        cluster: &Cluster,
     ) -> Result<Self, Error> {
-        // A refusal must leave no trace, so look before making the lock file, and again after.
-        Manifest::read(path, &subject)?;
-        fs::create_dir_all(path).map_err(Error::io("create", path))?;
-        let lock = lock_directory(path)?;
         let disk = Arc::new(Disk::new(path, fault));
-        let manifest = match Manifest::read(path, &subject)? {
-            Some(manifest) => manifest,
-            None => {
-                let manifest = Manifest::new(subject);
-                manifest.write(&disk)?;
-                manifest
-            }
-        };
-        let mut named = BTreeMap::new();
+        let claimed = (cluster.rank() == 0).then(|| claim(&disk, &subject, cluster)).transpose();
+        let claimed = cluster.agree_on_error(claimed.map_err(Into::into))?;
+        let opened = claimed.map_or_else(|| follow(path, &subject), Ok);
+        let store = opened.and_then(|(lock, manifest)| Self::adopt(disk, manifest, lock, cluster));
+        cluster.agree_on_error(store.map_err(Into::into))
+    }
+
+    fn adopt(
+        disk: Arc<Disk>,
+        manifest: Manifest,
+        lock: File,
+        cluster: &Cluster,
+    ) -> Result<Self, Error> {
+        let (rank, ranks) = (cluster.rank() as u64, cluster.ranks() as u64);
+        let (mut named, mut next) = (BTreeMap::new(), 0);
         for stored in manifest.checkpoint.iter().flat_map(|checkpoint| &checkpoint.files) {
-            named.insert(stored.number, DataFile::adopt(&disk, stored.number, stored.bytes)?);
+            next = next.max(stored.number + 1);
+            if stored.number % ranks == rank {
+                named.insert(stored.number, DataFile::adopt(&disk, stored.number, stored.bytes)?);
+            }
         }
-        let last = DataFile::numbers_in(path)?.into_iter().chain(named.keys().copied()).max();
-        let next_number = last.map_or(0, |last| last + 1).into();
-        Ok(Self { disk, manifest, named, next_number, spilled_bytes: 0.into(), _lock: lock })
+        let next = DataFile::numbers_in(disk.path())?.into_iter().fold(next, |a, b| a.max(b + 1));
+        Ok(Self {
+            disk,
+            manifest,
+            cluster: cluster.clone(),
+            named,
+            next_number: (next.next_multiple_of(ranks) + rank).into(),
+            spilled_bytes: 0.into(),
+            is_checked: false.into(),
+            _lock: lock,
+        })
+    }
+
+    /// Whether the file with this number is this rank's business.
+    pub fn owns(&self, number: u64) -> bool {
+        number % self.cluster.ranks() as u64 == self.cluster.rank() as u64
     }
 
     /// Checks every byte of the checkpoint, and then removes the files that a crash left beside it.
-    /// It must come before any file is created.
+    /// It must come before any file is created, and does nothing once it has passed.
     pub fn check(&self, watch: &Watch) -> Step {
+        if self.is_checked.load(Ordering::Relaxed) {
+            return Ok(());
+        }
         self.named.values().try_for_each(|file| file.check(watch))?;
         let path = self.disk.path();
         for number in DataFile::numbers_in(path)? {
-            if !self.named.contains_key(&number) {
+            if self.owns(number) && !self.named.contains_key(&number) {
                 self.disk.remove(&DataFile::path_of(path, number))?;
             }
         }
+        self.is_checked.store(true, Ordering::Relaxed);
         Ok(())
     }
 
@@ -111,7 +139,8 @@ impl Store {
 
     /// A new, empty file. It is removed when the last user drops it, unless a manifest names it.
     pub fn create_file(&self) -> Result<OpenFile, Error> {
-        DataFile::create(&self.disk, self.next_number.fetch_add(1, Ordering::Relaxed))
+        let stride = self.cluster.ranks() as u64;
+        DataFile::create(&self.disk, self.next_number.fetch_add(stride, Ordering::Relaxed))
     }
 
     /// Makes `search`, whose layers lie in `files`, the checkpoint.
@@ -122,21 +151,29 @@ impl Store {
         files: impl IntoIterator<Item = Arc<DataFile>>,
     ) -> Result<(), Error> {
         let named: BTreeMap<_, _> = files.into_iter().map(|file| (file.number(), file)).collect();
-        named.values().try_for_each(|file| file.sync())?;
-        self.disk.sync_directory()?;
-        let listed = |file: &Arc<DataFile>| StoredFile { number: file.number(), bytes: file.len() };
-        self.manifest.checkpoint = Some(Checkpoint {
-            symmetries: symmetries.to_vec(),
-            files: named.values().map(listed).collect(),
-            search: manifest::to_json(search),
-        });
-        // If the write fails, either manifest may be the one on disk: both sets of files stay.
-        named.values().for_each(|file| file.set_named(true));
-        self.manifest.write(&self.disk)?;
+        let listed = self.cluster.agree_on_error(self.secure(&named))?;
+        let mut written = Ok(());
+        if self.cluster.rank() == 0 {
+            let (symmetries, search) = (symmetries.to_vec(), manifest::to_json(search));
+            self.manifest.checkpoint = Some(Checkpoint { symmetries, files: listed, search });
+            written = self.manifest.write(&self.disk);
+        }
+        self.cluster.agree_on_error(written.map_err(Into::into))?;
         for (number, file) in std::mem::replace(&mut self.named, named) {
             file.set_named(self.named.contains_key(&number));
         }
         Ok(())
+    }
+
+    /// Makes `files` durable, and lists them with those of the other ranks.
+    fn secure(&self, files: &BTreeMap<u64, Arc<DataFile>>) -> Step<Vec<StoredFile>> {
+        files.values().try_for_each(|file| file.sync())?;
+        self.disk.sync_directory()?;
+        // If the manifest's write fails, either one may be on disk: both sets of files stay.
+        files.values().for_each(|file| file.set_named(true));
+        let listed = |file: &Arc<DataFile>| StoredFile { number: file.number(), bytes: file.len() };
+        let listed = self.cluster.gather(Vec::from_iter(files.values().map(listed)))?;
+        Ok(listed.into_iter().flatten().collect())
     }
 
     /// Notes that `bytes` were written for want of memory.
@@ -156,20 +193,5 @@ impl Store {
     /// The bytes free on the directory's disk, if the system tells.
     pub fn free_bytes(&self) -> Option<u64> {
         fs4::available_space(self.disk.path()).ok()
-    }
-}
-
-/// Takes the directory's lock, which the system releases when the process ends in any way.
-fn lock_directory(directory: &Path) -> Result<File, Error> {
-    let path = directory.join(LOCK_NAME);
-    let file = File::options().create(true).append(true).open(&path);
-    let file = file.map_err(Error::io("create", &path))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::WorkDirRefused {
-            path: directory.to_owned(),
-            reason: "it is in use by another process".to_owned(),
-        }),
-        Err(TryLockError::Error(error)) => Err(Error::io("lock", &path)(error)),
     }
 }

@@ -52,7 +52,8 @@ impl<'a, K: Key> Expansion<'a, K> {
         std::mem::take(&mut lock(&self.branching))
     }
 
-    /// Expands pieces until none is left, or the pool has fewer than `reserve` blocks left.
+    /// Expands pieces until none is left, the pool has fewer than `reserve` blocks left, or there
+    /// is enough mail to send.
     pub fn round(&self, outboxes: &Outboxes<'_, K>, reserve: usize) -> Step {
         let TableEngine { crew, pool, quotient, base, .. } = self.engine;
         crew.share(self.staffing, &self.tickets, &|worker, tickets| {
@@ -85,7 +86,7 @@ impl<'a, K: Key> Expansion<'a, K> {
                     }
                     Ok(())
                 })?;
-                if reserve > 0 && pool.available() < reserve {
+                if reserve > 0 && pool.available() < reserve || self.engine.has_mail(outboxes) {
                     break;
                 }
             }

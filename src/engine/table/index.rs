@@ -35,7 +35,7 @@ impl<K: Key> Index<K> {
     /// The index of the disjoint `layers`.
     pub fn new(engine: &TableEngine<K>, layers: &[Layer<K>]) -> Step<Self> {
         let mut index = Self { parts: vec![Part::new(engine, 0)?.into()], keys: 0.into() };
-        index.reserve(engine, layers.iter().map(Layer::len).sum(), &[])?;
+        index.reserve(engine, layers.iter().map(Layer::held).sum(), &[])?;
         layers.iter().try_for_each(|layer| index.load(engine, layer))?;
         Ok(index)
     }
@@ -43,7 +43,7 @@ impl<K: Key> Index<K> {
     fn load(&self, engine: &TableEngine<K>, layer: &Layer<K>) -> Step {
         let view = layer.view(engine.order)?;
         let pieces: Vec<_> = view.pieces(usize::MAX).collect();
-        engine.crew.for_each(engine.staffing(layer.len()), pieces.len(), &|worker, number| {
+        engine.crew.for_each(engine.staffing(layer.held()), pieces.len(), &|worker, number| {
             let Worker { fresh, sifted, decoded, .. } = worker;
             view.read_piece(&pieces[number], decoded, &mut |keys| {
                 self.admit(engine, keys, sifted, fresh)?;

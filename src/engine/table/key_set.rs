@@ -30,6 +30,7 @@ impl<K: Key> KeySet<K> {
     /// A set that has admitted `first`, but not recorded it.
     pub fn new(engine: &TableEngine<K>, first: &Layer<K>) -> Step<Self> {
         let index = Index::new(engine, std::slice::from_ref(first))?;
+        engine.base.cluster.agree()?;
         Ok(Self { pile: engine.base.has_store().then(Pile::new), index: Some(index) })
     }
 
@@ -52,7 +53,8 @@ impl<K: Key> KeySet<K> {
     /// keys. Layers not `in_use` may be evicted for it.
     pub fn prepare(&mut self, engine: &TableEngine<K>, more: u64, in_use: &[&Layer<K>]) -> Step {
         let index = self.index.take().map_or_else(|| Index::new(engine, self.runs()), Ok)?;
-        self.index.insert(index).reserve(engine, more, in_use)
+        self.index.insert(index).reserve(engine, engine.own_part(more), in_use)?;
+        engine.base.cluster.agree()
     }
 }
 

@@ -5,8 +5,11 @@
 //! 1. [`expand`]: workers take pieces of the frontier and route the successors to outboxes.
 //! 2. [`settle`]: a worker takes a whole shard, loads the layers to check into a table that fits
 //!    its cache, streams the outbox through it, and keeps what is new.
+//!
+//! On a cluster each rank does both for the keys that it owns, with an [`exchange`] between them.
 
 mod buckets;
+mod exchange;
 mod expand;
 mod index;
 mod key_set;
@@ -36,7 +39,7 @@ use super::base::Base;
 use super::crew::{Crew, Staffing};
 use super::layer::{View, WeakLayer};
 use super::memory::{Budget, Pool};
-use super::order::Order;
+use super::order::{Order, owner};
 use super::store::{Frames, OpenFile, Subject};
 use super::worker::Worker;
 use super::{Engine, Error, Headcount, Layer, Options, Quotient, Span, Step, Tuning};
@@ -122,7 +125,7 @@ impl<'a, K: Key> Advance<'a, K> {
             window: &[],
             visited: None,
             within: None,
-            expected: 3 * total(frontier),
+            expected: 3 * frontier.iter().map(Layer::len).sum::<u64>(),
             goals: Goals::Ignore,
             count_branching: false,
         }
@@ -141,7 +144,13 @@ impl<'a, K: Key> TableEngine<'a, K> {
         options: &Options,
     ) -> Result<Self, Error> {
         let tuning = options.tuning.clone();
-        let budget = Budget::new::<K>(options, Crew::<()>::size_for(options.threads))?;
+        let budget = Budget::new::<K>(options, Crew::<()>::size_for(options.threads));
+        // Side tables decide how many passes a question makes, and all ranks must make as many.
+        let budget =
+            options.cluster.agree_on_error(budget.map_err(Into::into).and_then(|budget| {
+                let side_table = options.cluster.gather(budget.side_table)?.into_iter().min();
+                Ok(Budget { side_table: side_table.unwrap_or(budget.side_table), ..budget })
+            }))?;
         let base = Base::new(options, || Subject::new(question, quotient.space, Engine::Table))?;
         let keep_percent = if base.has_store() { KEEP_PERCENT } else { 100 };
         let layout = quotient.space.key_layout();
@@ -167,16 +176,18 @@ impl<'a, K: Key> TableEngine<'a, K> {
     pub fn seed(&self, states: &[K], goals: Goals) -> Step<Found<K>> {
         let mut keys: Vec<K> =
             states.iter().map(|&key| self.quotient.representative(key)).collect();
+        let cluster = &self.base.cluster;
+        keys.retain(|&key| owner(self.order.place(key), cluster.ranks()) == cluster.rank());
         keys.sort_unstable();
         keys.dedup();
         let writer = self.writer();
         writer.put(Span::ALL, &mut keys, &mut Frames::default())?;
-        self.merge(&[writer.finish()], None, goals)
+        self.sum_over_ranks(self.merge(&[writer.finish()], None, goals)?)
     }
 
     /// The keys that are in any of `layers`.
     pub fn union(&self, layers: &[Layer<K>]) -> Step<Found<K>> {
-        self.merge(layers, None, Goals::Ignore)
+        self.sum_over_ranks(self.merge(layers, None, Goals::Ignore)?)
     }
 
     /// The keys that are in both layers.
@@ -184,7 +195,8 @@ impl<'a, K: Key> TableEngine<'a, K> {
         let (few, many) =
             if first.len() <= second.len() { (first, second) } else { (second, first) };
         let within = SetView::of_layer(self, many)?;
-        Ok(self.merge(std::slice::from_ref(few), Some(&within), Goals::Ignore)?.layer)
+        let found = self.merge(std::slice::from_ref(few), Some(&within), Goals::Ignore)?;
+        Ok(self.sum_over_ranks(found)?.layer)
     }
 
     fn merge(
@@ -208,9 +220,10 @@ impl<'a, K: Key> TableEngine<'a, K> {
         if let Some(Within::Layer(layer)) = advance.within {
             in_use.push(layer);
         }
-        self.make_room(self.pool.blocks_for(advance.expected), &in_use)?;
+        let expected = self.own_part(advance.expected);
+        self.make_room(self.pool.blocks_for(expected), &in_use)?;
         let candidates = advance.width() * self.degree.load(Ordering::Relaxed);
-        self.check_disk(candidates, advance.expected);
+        self.check_disk(candidates, expected);
 
         // 2. Open the layers, and choose the shards.
         let frontier = self.views(advance.frontier)?;
@@ -224,7 +237,7 @@ impl<'a, K: Key> TableEngine<'a, K> {
         let streamed: u64 = visited.into_iter().chain(within).map(SetView::streamed).sum();
         let staffing = self.staffing(advance.width() + streamed / 16);
         let window = total(advance.window);
-        let load = Load { distinct: window + advance.expected, all: window + candidates, streamed };
+        let load = Load { distinct: window + expected, all: window + candidates, streamed };
         let bits = self.shard_bits(load, staffing);
 
         // 3. Expand and settle. With no store to spill to, outboxes that fill the pool are settled
@@ -233,10 +246,10 @@ impl<'a, K: Key> TableEngine<'a, K> {
         let (mut rounds, mut successors) = (Vec::<Layer<K>>::new(), 0);
         let mut found = loop {
             let outboxes = Outboxes::new(self, bits);
-            expansion.round(&outboxes, self.round_reserve(bits)?)?;
+            let is_finished = self.fill(&outboxes, &expansion, self.round_reserve(bits)?)?;
             let candidates = outboxes.total();
             successors += candidates;
-            let new = (advance.expected as f64 / candidates as f64).clamp(1e-9, 1.0);
+            let new = (expected as f64 / candidates as f64).clamp(1e-9, 1.0);
             let found = Settlement {
                 engine: self,
                 candidates: Candidates::Outboxes { outboxes: &outboxes, new },
@@ -246,23 +259,34 @@ impl<'a, K: Key> TableEngine<'a, K> {
                 goals: advance.goals,
             }
             .run(bits, staffing)?;
-            if expansion.is_finished() && rounds.is_empty() {
+            if is_finished && rounds.is_empty() {
                 break found;
             }
             rounds.push(found.layer);
-            if expansion.is_finished() {
+            if is_finished {
                 break self.merge(&rounds, None, advance.goals)?;
             }
         };
         found.branching = expansion.branching();
         self.degree.store(successors.div_ceil(advance.width().max(1)), Ordering::Relaxed);
         self.parallel_layers.fetch_add((staffing == Staffing::Everyone).into(), Ordering::Relaxed);
-        Ok(found)
+        self.sum_over_ranks(found)
     }
 
-    /// Passes the keys of `layer` to `visit`, some at a time, on any number of threads.
+    /// Expands into `outboxes` while the pool has its `reserve`. Returns whether that was all.
+    fn fill(&self, outboxes: &Outboxes<K>, expansion: &Expansion<K>, reserve: usize) -> Step<bool> {
+        loop {
+            expansion.round(outboxes, reserve)?;
+            let is_finished = self.exchange(outboxes, expansion.is_finished())?;
+            if is_finished || self.base.cluster.is_alone() || self.pool.available() < reserve {
+                return Ok(is_finished);
+            }
+        }
+    }
+
+    /// Passes this rank's keys of `layer` to `visit`, some at a time, on any number of threads.
     pub fn scan(&self, layer: &Layer<K>, visit: &(dyn Fn(&[K]) + Sync)) -> Step {
-        let (view, staffing) = (layer.view(self.order)?, self.staffing(layer.len()));
+        let (view, staffing) = (layer.view(self.order)?, self.staffing(layer.held()));
         let pieces: Vec<_> = view.pieces(usize::MAX).collect();
         self.crew.for_each(staffing, pieces.len(), &|worker, number| {
             view.read_piece(&pieces[number], &mut worker.decoded, &mut |keys| {
@@ -274,17 +298,26 @@ impl<'a, K: Key> TableEngine<'a, K> {
 
     /// Passes the keys of `layer` that lie in `span` to `visit`, some at a time, on this thread.
     pub fn read(&self, layer: &Layer<K>, span: Span, visit: &mut dyn FnMut(&[K]) -> Step) -> Step {
-        layer.view(self.order)?.read(span, &mut Vec::new(), visit)
+        let view = layer.view(self.order)?;
+        if self.base.cluster.is_alone() {
+            return view.read(span, &mut Vec::new(), visit);
+        }
+        let mut own = Vec::new();
+        view.read(span, &mut Vec::new(), &mut |keys| {
+            own.extend(keys);
+            Ok(())
+        })?;
+        visit(&self.pool_keys(own)?)
     }
 
     /// Whether `key` is in `layer`. It reads a shard, so it is for the odd key only.
     pub fn contains(&self, layer: &Layer<K>, key: K) -> Step<bool> {
-        let mut found = false;
-        self.read(layer, Span::at(self.order.place(key)), &mut |keys| {
+        let (view, mut found) = (layer.view(self.order)?, false);
+        view.read(Span::at(self.order.place(key)), &mut Vec::new(), &mut |keys| {
             found |= keys.contains(&key);
             Ok(())
         })?;
-        Ok(found)
+        self.base.cluster.any(found)
     }
 
     fn views<'l>(&self, layers: impl IntoIterator<Item = &'l Layer<K>>) -> Step<Vec<View<'l, K>>> {
@@ -292,6 +325,7 @@ impl<'a, K: Key> TableEngine<'a, K> {
     }
 }
 
+/// The keys that this rank holds of `layers`.
 fn total<K: Key>(layers: &[Layer<K>]) -> u64 {
-    layers.iter().map(Layer::len).sum()
+    layers.iter().map(Layer::held).sum()
 }

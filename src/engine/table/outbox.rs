@@ -2,7 +2,10 @@
 //!
 //! There is one outbox for each shard, whatever the number of threads. A worker sorts successors
 //! into a staging area of fixed size, and locks an outbox only to hand it a full slice of that.
+//!
+//! On a cluster there is also an outbox for each rank, after those of the shards, for its *mail*.
 
+use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -11,6 +14,7 @@ use crossbeam_utils::CachePadded;
 use super::TableEngine;
 use crate::engine::crew::lock;
 use crate::engine::memory::{Blocks, KeyList, Pool};
+use crate::engine::order::owner;
 use crate::engine::store::{Extent, Frames, OpenFile, pack_keys, unpack_keys};
 use crate::engine::{Error, Limit, Span, Step};
 use crate::space::Key;
@@ -44,14 +48,18 @@ struct Outbox<K> {
     spilled_keys: u64,
 }
 
+impl<K: Key> Outbox<K> {
+    fn new(pool: &Arc<Pool<K>>) -> Self {
+        Self { resident: KeyList::new(pool.none()), regions: Vec::new(), room: 0, spilled_keys: 0 }
+    }
+}
+
 impl<'a, K: Key> Outboxes<'a, K> {
     /// Empty outboxes for the shards that fix `bits` bits.
     pub fn new(engine: &'a TableEngine<'a, K>, bits: u32) -> Self {
-        let outbox = |_| {
-            let resident = KeyList::new(engine.pool.none());
-            Mutex::new(Outbox { resident, regions: Vec::new(), room: 0, spilled_keys: 0 }).into()
-        };
-        let boxes = (0..1_usize << bits).map(outbox).collect();
+        let cluster = &engine.base.cluster;
+        let count = (1 << bits) + if cluster.is_alone() { 0 } else { cluster.ranks() };
+        let boxes = (0..count).map(|_| Mutex::new(Outbox::new(&engine.pool)).into()).collect();
         Self { engine, bits, boxes, next_victim: 0.into(), scratch_ends: Mutex::default() }
     }
 
@@ -66,9 +74,22 @@ impl<'a, K: Key> Outboxes<'a, K> {
         outbox.resident.len() as u64 + outbox.spilled_keys
     }
 
-    /// The keys in all of them.
+    /// The keys for all shards.
     pub fn total(&self) -> u64 {
-        (0..self.boxes.len()).map(|shard| self.len(shard)).sum()
+        (0..1 << self.bits).map(|shard| self.len(shard)).sum()
+    }
+
+    /// The keys for all other ranks.
+    pub fn mail(&self) -> u64 {
+        (1 << self.bits..self.boxes.len()).map(|index| self.len(index)).sum()
+    }
+
+    /// Empties the outbox of `rank`, and passes its keys to `visit`, which may deliver others.
+    pub fn take_mail(&self, rank: usize, visit: &mut dyn FnMut(&[K]) -> Step) -> Step {
+        let index = (1 << self.bits) + rank;
+        let mail =
+            std::mem::replace(&mut *lock(&self.boxes[index]), Outbox::new(&self.engine.pool));
+        self.read_outbox((index, &mail), &mut Vec::new(), visit)
     }
 
     /// Passes the keys of `shard` to `visit`, some at a time. `buffer` takes spilled keys.
@@ -78,7 +99,15 @@ impl<'a, K: Key> Outboxes<'a, K> {
         buffer: &mut Vec<K>,
         visit: &mut dyn FnMut(&[K]) -> Step,
     ) -> Step {
-        let outbox = lock(&self.boxes[shard]);
+        self.read_outbox((shard, &lock(&self.boxes[shard])), buffer, visit)
+    }
+
+    fn read_outbox(
+        &self,
+        (shard, outbox): (usize, &Outbox<K>),
+        buffer: &mut Vec<K>,
+        visit: &mut dyn FnMut(&[K]) -> Step,
+    ) -> Step {
         outbox.resident.slices(0..outbox.resident.len()).try_for_each(&mut *visit)?;
         for &region in &outbox.regions {
             self.scratch_file(shard)?.1.read(region, |bytes| {
@@ -165,7 +194,7 @@ impl<'a, K: Key> Outboxes<'a, K> {
     }
 
     /// Fails if packing would cut bits off `keys`.
-    fn check_width(&self, keys: &[K]) -> Result<(), Error> {
+    pub fn check_width(&self, keys: &[K]) -> Result<(), Error> {
         let (used, kept) =
             (keys.iter().fold(K::ZERO, |all, &key| all | key), 8 * self.engine.key_bytes as u32);
         if kept < K::BITS && used >> kept != K::ZERO {
@@ -231,20 +260,29 @@ impl<'a, K: Key> Router<'a, K> {
         self.outboxes.deliver(shard, keys, &mut self.spare, self.frames)
     }
 
-    /// Routes each of `keys` towards the outbox of its shard.
+    /// Routes each of `keys` towards the outbox of its shard, or of its owner if that is another rank.
     ///
     /// Finding the shards, claiming slots and filling them are three passes, because a store whose
     /// address was only just loaded holds up the loads behind it.
     pub fn send(&mut self, keys: &[K]) -> Step {
         let (order, bits, staged) = (self.outboxes.engine.order, self.outboxes.bits, self.staged);
-        if bits == 0 {
+        let cluster = &self.outboxes.engine.base.cluster;
+        let (rank, ranks) = (cluster.rank(), cluster.ranks());
+        if bits == 0 && ranks == 1 {
             return self.send_to(0, keys);
         }
         let mut numbers = [0; GROUP];
         for mut keys in keys.chunks(GROUP) {
             let mut numbers = &mut numbers[..keys.len()];
-            for (shard, &key) in numbers.iter_mut().zip(keys) {
-                *shard = Span::index_of(order.place(key), bits) as u32;
+            let places = numbers.iter_mut().zip(keys.iter().map(|&key| order.place(key)));
+            if ranks == 1 {
+                places.for_each(|(number, place)| *number = Span::index_of(place, bits) as u32);
+            } else {
+                for (number, place) in places {
+                    let (shard, owner) = (Span::index_of(place, bits), owner(place, ranks));
+                    *number =
+                        select_unpredictable(owner == rank, shard, (1 << bits) + owner) as u32;
+                }
             }
             while !keys.is_empty() {
                 let (claimed, filled) = claim_slots(&mut self.cursors, numbers, staged as u32);

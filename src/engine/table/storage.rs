@@ -5,13 +5,13 @@ use std::sync::atomic::Ordering;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::TableEngine;
+use super::{Advance, TableEngine};
 use crate::engine::base::{Base, Report, Runner};
 use crate::engine::crew::lock;
 use crate::engine::layer::{LayerWriter, archive};
 use crate::engine::store::OpenFile;
 use crate::engine::{Engine, Error, Event, Layer, Quotient, Step, Tape};
-use crate::space::Key;
+use crate::space::{Batch, Key};
 
 /// The state of a question between two layers: all that a checkpoint holds.
 pub(crate) trait Saved<K>: Serialize + DeserializeOwned {
@@ -29,15 +29,20 @@ impl<K: Key, S: Saved<K>> Runner<S> for TableEngine<'_, K> {
     }
 
     /// The engine takes on the symmetries that the checkpoint's layers are folded by.
-    fn restore(&mut self) -> Result<Option<S>, Error> {
+    fn restore(&mut self) -> Step<Option<S>> {
         let Some(store) = &self.base.store else { return Ok(None) };
         let Some((group, saved)) = store.saved::<S>()? else { return Ok(None) };
         let known = self.quotient.space.symmetries().map_or(0, |all| all.symmetry_count());
         if group.iter().any(|&symmetry| symmetry >= known) {
-            return Err(store.refusal("it is folded by a symmetry that this puzzle lacks"));
+            return Err(store.refusal("it is folded by a symmetry that this puzzle lacks").into());
         }
-        saved.layers().iter().try_for_each(|layer| layer.adopt(store))?;
         self.quotient = Quotient::new(self.quotient.space, group);
+        for layer in saved.layers() {
+            if let Some(shares) = layer.adopt(store, &self.base.cluster)? {
+                self.base.check_store()?;
+                self.deal_out(layer, &shares)?;
+            }
+        }
         Ok(Some(saved))
     }
 
@@ -45,6 +50,7 @@ impl<K: Key, S: Saved<K>> Runner<S> for TableEngine<'_, K> {
         let Some(store) = &mut self.base.store else { return Ok(()) };
         let layers = saved.layers();
         archive(&layers, store, &self.crew)?;
+        Layer::gather_addresses(&layers, &self.base.cluster)?;
         let files = layers.iter().filter_map(|layer| layer.file());
         Ok(store.commit(self.quotient.group(), saved, files)?)
     }
@@ -78,7 +84,12 @@ impl<K: Key> TableEngine<'_, K> {
     /// Finishes a layer, and lines it up for eviction.
     pub(super) fn finish(&self, writer: LayerWriter<'_, K>) -> Layer<K> {
         let layer = writer.finish();
-        if self.base.has_store() && !layer.is_empty() {
+        self.line_up(&layer);
+        layer
+    }
+
+    fn line_up(&self, layer: &Layer<K>) {
+        if self.base.has_store() && layer.held() > 0 {
             let mut evictable = lock(&self.evictable);
             if evictable.len() == evictable.capacity() {
                 evictable.retain(|layer| layer.upgrade().is_some());
@@ -87,7 +98,16 @@ impl<K: Key> TableEngine<'_, K> {
             }
             evictable.push_back(layer.downgrade());
         }
-        layer
+    }
+
+    /// Gives `layer` this rank's keys of it, from the `shares` of another number of ranks.
+    fn deal_out(&self, layer: &Layer<K>, shares: &[Layer<K>]) -> Step {
+        let stay = |keys: &[K], batch: &mut Batch<K>| batch.successors.extend(keys);
+        let found =
+            self.advance(&Advance { expected: layer.len(), ..Advance::new(shares, &stay) })?;
+        layer.take_over(found.layer);
+        self.line_up(layer);
+        Ok(())
     }
 
     /// Moves the oldest layers to the store, but none that is `in_use`, until the pool can keep

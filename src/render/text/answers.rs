@@ -205,7 +205,10 @@ impl Page {
             "{} metric, {} engine, {}, {}, {} of memory",
             self.metric,
             run.engine.name(),
-            counted(run.threads, "thread"),
+            match run.ranks {
+                1 => counted(run.threads, "thread"),
+                ranks => format!("{ranks} ranks of {}", counted(run.threads, "thread")),
+            },
             duration(run.elapsed),
             bytes(peak_memory_bytes),
         )

@@ -1,0 +1,132 @@
+//! Jobs of several ranks. All but the refusal need `--features mpi`, and Open MPI's `mpirun`.
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn a_build_without_mpi_refuses_to_run_as_copies() {
+    use crate::harness::{Outcome, Sandbox};
+
+    let as_rank = |rank: &str, ranks: &str| {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command("solve klotski");
+        command.env("OMPI_COMM_WORLD_RANK", rank).env("OMPI_COMM_WORLD_SIZE", ranks);
+        Outcome::of(command.spawn().unwrap())
+    };
+    assert_eq!(as_rank("0", "3").exits(2).says("3 ranks").says("--features mpi").stdout, "");
+    let other = as_rank("2", "3").exits(0);
+    assert_eq!((&*other.stdout, &*other.stderr), ("", ""));
+    as_rank("0", "1").exits(0).prints("81 moves");
+}
+
+#[cfg(feature = "mpi")]
+mod mpirun {
+    use std::fs;
+
+    use serde_json::{Value, json};
+
+    use crate::harness::{BLOCKED, CORRIDOR, Outcome, Sandbox, assert_fields, rush_list};
+
+    /// The fields that may differ between complete runs of one question.
+    const MAY_VARY: [&str; 9] = [
+        "seconds",
+        "threads",
+        "ranks",
+        "engine",
+        "classes",
+        "symmetry_order",
+        "peak_memory_bytes",
+        "spilled_bytes",
+        "resumed_from",
+    ];
+
+    /// A launcher that keeps to this machine, and that fails a job which hangs.
+    const MPIRUN: &str = "mpirun --timeout 300 --oversubscribe --bind-to none \
+        --mca mpi_yield_when_idle 1 --mca oob_tcp_if_include lo --mca btl self,vader \
+        $([ $(id -u) = 0 ] && echo --allow-run-as-root)";
+
+    fn job(sandbox: &Sandbox, ranks: usize, arguments: &str) -> Outcome {
+        sandbox.shell(&format!("{MPIRUN} -np {ranks} \"$0\" {arguments}"))
+    }
+
+    fn answers(outcome: &Outcome) -> Vec<Value> {
+        let mut lines = outcome.json_lines();
+        for line in lines.iter_mut().filter_map(Value::as_object_mut) {
+            line.retain(|field, _| !MAY_VARY.contains(&field.as_str()));
+        }
+        lines
+    }
+
+    #[test]
+    fn every_number_of_ranks_prints_what_one_process_does() {
+        let sandbox = Sandbox::new().with("list", rush_list(3).concat() + "no puzzle\n");
+        let questions = [
+            ("enumerate klotski --metric step", 0),
+            ("solve klotski --count --boards", 0),
+            ("hardest bloxorz:12", 0),
+            ("enumerate hanoi:6", 0),
+            ("census rush:4x4", 0),
+            ("census bickford-4x4", 0),
+            ("solve list", 2),
+        ];
+        for (index, (question, code)) in questions.into_iter().enumerate() {
+            let arguments = format!("{question} --json --threads 2");
+            let alone = answers(&sandbox.run(&arguments).exits(code));
+            for ranks in if index == 0 { 1..4 } else { 2 + index % 2..3 + index % 2 } {
+                let shared = job(&sandbox, ranks, &arguments).exits(code);
+                assert_eq!(answers(&shared), alone, "{question} on {ranks} ranks");
+                assert_eq!(shared.json_lines()[0]["ranks"], ranks);
+            }
+        }
+    }
+
+    #[test]
+    fn rank_0_alone_reads_and_writes() {
+        let sandbox = Sandbox::new().with("puzzle", CORRIDOR);
+        let outcome = job(&sandbox, 3, "enumerate - --metric step --csv table < puzzle").exits(0);
+        assert_eq!(outcome.says("3 ranks sent").stdout.matches("3 ranks of").count(), 1);
+        assert_eq!(sandbox.read("table").lines().count(), 4);
+
+        // The second rank is where there is no such file.
+        fs::create_dir(sandbox.path("away")).unwrap();
+        let arguments = "solve puzzle --quiet : -np 1 --wdir away \"$0\" solve puzzle --quiet";
+        job(&sandbox, 1, arguments).exits(0).prints("1 move");
+        assert_eq!(job(&sandbox, 2, "convert puzzle").exits(0).stdout.matches("kind").count(), 1);
+    }
+
+    #[test]
+    fn a_job_ends_with_the_code_and_the_one_message_of_a_process() {
+        let sandbox = Sandbox::new();
+        for (arguments, code, text) in [
+            (&*format!("solve {BLOCKED}"), 1, ""),
+            ("solve klotsky", 2, "did you mean"),
+            ("solve missing.txt", 2, "cannot read"),
+            ("solve klotski --csv no/such/folder", 2, "cannot write"),
+            ("solve klotski --bogus", 2, "unexpected argument"),
+            ("enumerate hanoi:6 --engine bitmap", 2, "one process"),
+            ("solve klotski --max-depth 9", 3, ""),
+        ] {
+            let outcome = job(&sandbox, 2, arguments).exits(code);
+            assert!(text.is_empty() || outcome.stderr.matches(text).count() == 1, "{outcome:#?}");
+        }
+    }
+
+    #[test]
+    fn a_killed_rank_ends_the_job_and_other_ranks_resume_it() {
+        let sandbox = Sandbox::new();
+        let question = "enumerate maxi-ma --metric step --json --threads 1 --memory 128MiB";
+        let saving = format!("{question} --work-dir work --checkpoint-every 0");
+        // Rank 1 is a shell, which kills its own child once a few layers are saved.
+        let victim = "\"$@\" & until grep -qs '\"recorded\"' work/*.json && \
+            [ $(grep -o classes work/*.json | wc -l) -gt 8 ]; do sleep 0.01; done; kill -9 $!; wait $!";
+        fs::write(sandbox.path("victim"), victim).unwrap();
+        let killed = job(&sandbox, 2, &format!("{saving} : -np 1 sh victim \"$0\" {saving}"));
+        assert_eq!(killed.exits(137).stdout, "");
+
+        let further = job(&sandbox, 2, &format!("{saving} --max-depth 60")).exits(3).json();
+        assert!(further["resumed_from"].as_u64() >= Some(7), "{further}");
+        let same = job(&sandbox, 2, &format!("{saving} --max-depth 70")).exits(3).json();
+        assert_fields(&same, json!({"resumed_from": 60, "ranks": 2}));
+        let last = sandbox.run(&format!("{question} --work-dir work")).exits(0);
+        assert_eq!(last.json()["resumed_from"], 70);
+        assert_eq!(answers(&last), answers(&sandbox.run(question)));
+    }
+}
