@@ -36,8 +36,17 @@ pub(super) struct Components {
     bundles: Vec<Bundle>,
     /// For each bundle, itself or an earlier one of its component. At the end, its component.
     parents: Vec<u32>,
-    /// Each frame's range in `bundles`, which is `0..0` if it has none.
-    ranges: ByFrame<[u32; 2]>,
+    heads: ByFrame<Head>,
+}
+
+/// A frame's bundles. It is all zeros if there are none.
+#[derive(Clone, Copy, Default)]
+struct Head {
+    /// Those of the first.
+    places: Places,
+    /// Their range in `Components::bundles`.
+    start: u32,
+    end: u32,
 }
 
 impl Components {
@@ -45,7 +54,7 @@ impl Components {
     #[inline(always)]
     pub fn find(&mut self, frames: &Frames, family: &Family, live: &[Vector]) {
         for bundle in &self.bundles {
-            self.ranges[bundle.frame] = [0; 2];
+            self.heads[bundle.frame] = Head::default();
         }
         self.bundles.clear();
         self.bundles.push(Bundle::default());
@@ -72,8 +81,9 @@ impl Components {
 
     /// The number of a layout's component.
     pub fn number_of(&self, layout: Bundle) -> usize {
-        let [start, end] = self.ranges[layout.frame].map(|index| index as usize);
-        let bundle = (start..end).find(|&index| self.bundles[index].places.meets(layout.places));
+        let Head { start, end, .. } = self.heads[layout.frame];
+        let bundle = (start as usize..end as usize)
+            .find(|&index| self.bundles[index].places.meets(layout.places));
         self.parents[bundle.expect("the layout is in the family")] as usize
     }
 
@@ -95,7 +105,8 @@ impl Components {
             }
             second &= !byte;
         }
-        self.ranges[frame] = [start as u32, self.bundles.len() as u32];
+        let (start, end) = (start as u32, self.bundles.len() as u32);
+        self.heads[frame] = Head { places: Places(first), start, end };
     }
 
     #[inline(always)]
@@ -103,27 +114,25 @@ impl Components {
         self.parents.clear();
         self.parents.extend(0..self.bundles.len() as u32);
         let (bundles, parents) = (&self.bundles[..], &mut self.parents[..]);
-        let ranges = self.ranges.as_array();
+        let heads = self.heads.as_array();
         for (index, bundle) in (0..).zip(bundles).skip(1) {
-            // Nearly always its neighbours have one root, and that is found without a branch.
+            // Nearly always the bundles that it meets have one parent, which is found without a
+            // branch on whether they meet.
             let (mut least, mut most) = (index, 0);
+            let mut note = |other: u32, places: Places| {
+                let (meets, parent) = (places.meets(bundle.places), parents[other as usize]);
+                least = least.min(select_unpredictable(meets, parent, index));
+                most = most.max(select_unpredictable(meets, parent, 0));
+            };
             for &frame in frames.steps_back(bundle.frame) {
-                let [mut other, end] = ranges[usize::from(frame)];
-                loop {
-                    let meets = bundles[other as usize].places.meets(bundle.places);
-                    let root = parents[parents[other as usize] as usize];
-                    least = least.min(select_unpredictable(meets, root, index));
-                    most = most.max(select_unpredictable(meets, root, 0));
-                    other += 1;
-                    if other >= end {
-                        break;
-                    }
-                }
+                let Head { places, start, end } = heads[usize::from(frame)];
+                note(start, places);
+                (start + 1..end).for_each(|other| note(other, bundles[other as usize].places));
             }
             parents[index as usize] = least;
             if least < most {
                 for &frame in frames.steps_back(bundle.frame) {
-                    let [start, end] = ranges[usize::from(frame)];
+                    let Head { start, end, .. } = heads[usize::from(frame)];
                     for other in start..end {
                         if bundles[other as usize].places.meets(bundle.places) {
                             unite(parents, index, other);

@@ -42,7 +42,7 @@ pub(super) struct Place {
     pub cells: u8,
     /// The places one step back.
     pub steps_back: Vec<u8>,
-    /// Those that leave a gap come first.
+    /// Those that leave a gap come first. The red car has none to or from the right edge.
     pub moves: Vec<Move>,
     /// One for each wall, and each piece but the red car.
     pub removals: Vec<Removal>,
@@ -78,7 +78,15 @@ impl Kinds {
         contents.retain(
             |(walls, pieces)| matches!(pieces[..], [car] if car.count_ones() == 2 && car > *walls),
         );
-        Self::new(contents, metric)
+        let mut kinds = Self::new(contents, metric);
+        // A search starts from the goal, the last place, and never needs to go back there.
+        for kind in &mut kinds.0 {
+            let goal = kind.places.len() as u8 - 1;
+            for (number, place) in (0..).zip(&mut kind.places) {
+                place.moves.retain(|slide| number != goal && slide.to != goal);
+            }
+        }
+        kinds
     }
 
     pub fn place(&self, line: Line) -> &Place {

@@ -40,7 +40,7 @@ impl Links {
     ) {
         (self.long, self.length) = (all.long, all.length);
         let numbers = room(&mut self.numbers, lists.len() * all.length);
-        for (numbers, list) in numbers.chunks_exact_mut(all.length).zip(lists) {
+        for (numbers, list) in numbers.chunks_mut(all.length.max(1)).zip(lists) {
             for (new, &old) in numbers.iter_mut().zip(&all.numbers[list * all.length..]) {
                 *new = renumber(old);
             }

@@ -41,6 +41,7 @@ impl Kernel for Search<'_, '_> {
             self.wave.start(self.frames, &self.family, self.components.bundles(&component));
             while left > 0 && self.wave.distance() < depth {
                 let size = self.wave.advance(self.frames);
+                assert!(size > 0, "a component is connected");
                 left -= size;
                 self.answer_queries();
                 self.tally_layer(size);

@@ -16,7 +16,7 @@ use super::wave::Wave;
 use crate::space::universe::{Record, Survey, Surveyor};
 
 /// How many families are searched between two asks whether to stop.
-const PATIENCE: usize = 64;
+const PATIENCE: usize = 16;
 
 pub(super) struct RushSurveyor<'a> {
     universe: &'a RushUniverse,
@@ -82,7 +82,25 @@ impl<'a> RushSurveyor<'a> {
         self.candidates.clear();
         self.choose_rows(rows);
         self.survey_columns(Choice::default(), self.rules.size, survey, must_stop)?;
-        // A piece far from the red car is the likeliest to be idle.
+        self.ask_about_rows(rows, must_stop)?;
+        for candidate in self.candidates.standing() {
+            survey.tally.minimal += 1;
+            let (distance, component) = (candidate.distance, candidate.component.into());
+            if survey.records(distance) {
+                let layout = code::spell(self.rules, &candidate.layout, candidate.image);
+                survey.records.push(Record { distance, component, layout });
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries the candidates that are left without each of their horizontal pieces and walls.
+    fn ask_about_rows(
+        &mut self,
+        rows: Choice,
+        must_stop: &dyn Fn() -> bool,
+    ) -> Result<(), Stopped> {
+        // What lies far from the red car is the likeliest not to matter.
         let mut order: Vec<_> = (0..self.rules.size).collect();
         order.sort_by_key(|row| Reverse(row.abs_diff(self.rules.red_row)));
         for row in order {
@@ -96,14 +114,6 @@ impl<'a> RushSurveyor<'a> {
                     }
                     self.search(columns, None, must_stop)?;
                 }
-            }
-        }
-        for candidate in self.candidates.standing() {
-            survey.tally.minimal += 1;
-            let (distance, component) = (candidate.distance, candidate.component.into());
-            if survey.records(distance) {
-                let layout = code::spell(self.rules, &candidate.layout, candidate.image);
-                survey.records.push(Record { distance, component, layout });
             }
         }
         Ok(())

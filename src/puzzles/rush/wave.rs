@@ -1,9 +1,10 @@
 //! Searches one component backwards from all its goal layouts.
 //!
 //! A set of layouts is a matrix, with a row for each frame and a bit for each filling. It is cut
-//! into *strips* one vector wide, and most components need only one. A horizontal move takes a whole
-//! vector to another row. The vertical moves of a layout are a row of [`Fillings::moves`], cut down
-//! to the layout's bundle. Goal layouts have no rows: those next to them follow from the rules.
+//! into *strips* one vector wide, and most components need only one. Horizontal moves keep the
+//! filling, so a row takes a whole vector from each row beside it. The vertical moves of a layout
+//! are a row of [`Fillings::moves`], cut down to the layout's bundle. Goal layouts have no rows: the
+//! layouts next to them follow from the rules.
 
 use super::bits::{Vector, ones, room};
 use super::components::Bundle;
@@ -84,14 +85,14 @@ impl Wave {
     #[inline(always)]
     pub fn advance(&mut self, frames: &Frames) -> u32 {
         for index in self.layers[self.distance()]..self.patches.len() {
-            self.move_down(self.patches[index]);
+            self.move_vertically(self.patches[index]);
         }
         if self.distance() == 1 {
             self.link(frames);
         }
         let mut size = 0;
         for strip in 0..self.fillings.strips() {
-            self.move_across(strip);
+            self.move_horizontally(strip);
             size += self.settle(strip);
         }
         self.layers.push(self.patches.len());
@@ -161,9 +162,9 @@ impl Wave {
         self.links.select(frames.moves(), lists, |frame| rows[usize::from(frame)]);
     }
 
-    /// Completes `reached`, and cuts it down to what is new.
+    /// Adds the horizontal moves to a strip of `reached`, and cuts it down to what is new.
     #[inline(always)]
-    fn move_across(&mut self, strip: usize) {
+    fn move_horizontally(&mut self, strip: usize) {
         let (height, blocks) = (self.height(), self.height().div_ceil(64));
         let component = &self.component[strip * height..][..height];
         let seen = &self.seen[strip * height..][..height];
@@ -188,8 +189,9 @@ impl Wave {
         }
     }
 
+    /// Adds the vertical moves of a patch to `reached`.
     #[inline(always)]
-    fn move_down(&mut self, Patch { bits, strip, row }: Patch) {
+    fn move_vertically(&mut self, Patch { bits, strip, row }: Patch) {
         let (height, count) = (self.height(), self.bundles.len());
         for bundle in self.starts[row] as usize..self.starts[row + 1] as usize {
             let sources = bits & self.members[strip * count + bundle];
