@@ -98,3 +98,9 @@ fn a_surveyor_that_was_stopped_carries_nothing_over() {
     assert!((1..whole.layouts).contains(&stopped.tally.layouts));
     assert_eq!(survey(&mut *surveyor, 165), whole);
 }
+
+#[test]
+fn the_6x6_count_is_the_one_in_foglemans_source() {
+    let universe = RushUniverse::new(6, 0, Metric::Slide, true, Cpu::Portable).unwrap();
+    assert_eq!(universe.layouts(), 27_103_652_326);
+}

@@ -1,7 +1,6 @@
 //! Fogleman's census of Rush Hour, one layout at a time.
 //!
 //! The library's own tests of single tasks use this file too, so it imports nothing.
-#![allow(dead_code)]
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
