@@ -9,8 +9,8 @@ pub trait Ranking<K>: Sync {
     /// [listed goals](super::Space::goal_states), and may be anything for one that is out of reach.
     fn rank(&self, state: K) -> u64;
 
-    /// The state numbered `rank`, if there is one. It need not be reachable, but what the space
-    /// promises about its moves must hold for it.
+    /// The state numbered `rank`, if there is one. It need not be reachable, but it must have that
+    /// rank. With [word moves](Self::word_moves), so must every state that a move leads to from it.
     fn unrank(&self, rank: u64) -> Option<K>;
 
     /// About how many states can be reached from the start, if that is known. It only guides the
@@ -42,6 +42,11 @@ pub trait WordMoves<K>: Sync {
     /// then takes one bit for each rank.
     fn first_colour_blocks(&self) -> Option<usize> {
         None
+    }
+
+    /// The most memory that its own tables take, which the engine leaves out of its budget.
+    fn table_bytes(&self) -> u64 {
+        0
     }
 
     /// Appends a link for each way in which moves lead into `block`, from others or from itself.

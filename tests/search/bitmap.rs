@@ -163,13 +163,15 @@ fn binomials(n: u64) -> Vec<u64> {
 fn auto_takes_bitmaps_for_a_whole_space_only() {
     let engine = |cube: Cube, max_depth| {
         let mut options = Setting::PLAIN.options();
-        options.max_depth = max_depth;
+        (options.max_depth, options.time_limit) = (max_depth, Some(Duration::ZERO));
         statewave::enumerate(&cube, &options).unwrap().run.engine
     };
-    assert_eq!(engine(Cube::new(14, 14), None), Engine::Bitmap);
-    assert_eq!(engine(Cube::new(14, 14), Some(9)), Engine::Bitmap);
+    assert_eq!(engine(Cube::new(28, 28), None), Engine::Bitmap);
+    assert_eq!(engine(Cube::new(28, 28), Some(14)), Engine::Bitmap);
     assert_eq!(engine(Cube::new(28, 28), Some(3)), Engine::Table);
-    assert_eq!(engine(Cube::new(14, 40), None), Engine::Table);
+    assert_eq!(engine(Cube::new(28, 40), None), Engine::Table);
+    // It has no word moves, and tables hold it easily.
+    assert_eq!(engine(Cube::new(14, 14), None), Engine::Table);
 }
 
 #[test]

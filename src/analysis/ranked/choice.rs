@@ -11,6 +11,10 @@ use crate::space::{Key, Ranking, Space};
 const RANKS_PER_STATE: f64 = 64.0;
 /// About how many states a thread of the table engine finds in a second.
 const TABLE_RATE: f64 = 2e7;
+/// At most about how many keys the table engine holds for each state of a whole space.
+const TABLE_KEYS: u64 = 4;
+/// Where bitmaps could serve, tables are not given more memory than this.
+const MOST_TABLE_BYTES: u64 = 1 << 30;
 /// How many states near the start are searched to see how the graph grows.
 const PROBE_STATES: usize = 1024;
 /// If those take more layers than this, the graph is so deep that a pass for each would not pay.
@@ -54,6 +58,8 @@ pub(in crate::analysis) fn choose<'a, K: Key>(
             let ranking = (ask.is_exhaustive && !folds).then(|| space.ranking()).flatten();
             let ranking = ranking.filter(|&ranking| covers_enough(space, ranking, options));
             let engine = ranking.map(|_| plan()).transpose()?;
+            let engine =
+                engine.filter(|engine| engine.has_word_moves() || outgrows_tables(engine, options));
             engine.filter(|engine| engine.fits() || !is_too_brief(engine, options))
         }
     };
@@ -92,6 +98,13 @@ fn probe<K: Key>(space: &dyn Space<Key = K>) -> Vec<f64> {
         widths.push(layer.len() as f64);
     }
     widths
+}
+
+/// Whether the keys of all states might not fit in memory. Until then tables are faster than ranking
+/// and unranking each state.
+fn outgrows_tables<K: Key>(engine: &BitmapEngine<K>, options: &Options) -> bool {
+    let bytes = engine.expected_states().saturating_mul(TABLE_KEYS * size_of::<K>() as u64);
+    bytes > options.memory.unwrap_or(u64::MAX).min(MOST_TABLE_BYTES)
 }
 
 /// Whether a search whose planes do not fit in memory is limited so that tables get further.

@@ -112,6 +112,7 @@ impl<'a, K: Key> BitmapEngine<'a, K> {
             sources.is_some_and(|sources| sources.iter().all(has_one_colour))
         });
         let grids = split.map_or([whole; 2], |block| whole.split_at(block));
+        let table_bytes = word_moves.map_or(0, WordMoves::table_bytes);
         let crew = Crew::new(options.threads, Worker::new);
         Ok(Self {
             space,
@@ -120,7 +121,7 @@ impl<'a, K: Key> BitmapEngine<'a, K> {
             is_coloured: split.is_some(),
             grids,
             shard_bounds: Default::default(),
-            plan: Plan::new(&grids, size_of::<OnceLock<Option<K>>>(), crew.size(), options),
+            plan: Plan::new::<K>(&grids, table_bytes, crew.size(), options),
             segment: Mutex::default(),
             window: Mutex::default(),
             snapshot_bytes: 0.into(),

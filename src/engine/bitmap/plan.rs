@@ -7,7 +7,8 @@ use crate::engine::{Error, Options};
 const WORKER_OVERHEAD: u64 = 640 << 10;
 /// The shards that a worker may hold as it reads, compares and codes them.
 const WORKER_SHARDS: u64 = 6;
-/// For each shard, its entries in the indexes of a few planes, and in the lists of a layer.
+/// For each shard, its entries in the indexes of a few planes and in the lists of a layer. The key
+/// that bounds its states comes on top.
 const SHARD_OVERHEAD: u64 = 128;
 /// The least memory for tables and tapes beside the planes.
 const LEAST_SPARE: u64 = 1 << 20;
@@ -43,18 +44,15 @@ pub(super) enum Housing {
 }
 
 impl Plan {
-    /// `bound_bytes` is the size of the bound that the engine keeps for each shard.
-    pub fn new(grids: &[Grid; 2], bound_bytes: usize, threads: usize, options: &Options) -> Self {
+    /// `table_bytes` is what the space itself takes.
+    pub fn new<K>(grids: &[Grid; 2], table_bytes: u64, threads: usize, options: &Options) -> Self {
         let (shards, shard_bytes) = (grids.map(|grid| grid.shards()), grids[0].shard_bytes());
         let all_shards = (shards[0] + shards[1]) as u64;
         let workers = threads as u64 * (WORKER_OVERHEAD + WORKER_SHARDS * shard_bytes);
         // Three sets of blocks are in use at once.
         let flags = grids[1].blocks().end as u64 / 8 * 3;
-        let overhead = workers
-            + all_shards * (SHARD_OVERHEAD + bound_bytes as u64)
-            + flags
-            + LEAST_SPARE
-            + ROUNDING;
+        let indexes = all_shards * (SHARD_OVERHEAD + size_of::<K>() as u64);
+        let overhead = table_bytes + workers + indexes + flags + LEAST_SPARE + ROUNDING;
         let planes = all_shards.saturating_mul(shard_bytes);
         let (needed, least) = (planes.saturating_add(overhead), overhead + 2 * shard_bytes);
 
