@@ -50,7 +50,8 @@ pub trait Space: Sync {
         true
     }
 
-    /// Every goal state, reachable or not, if they are few. `solve` then searches from both ends.
+    /// The goal states, if they are few. Those known to be out of reach may be left out. `solve` then
+    /// searches from both ends.
     fn goal_states(&self) -> Option<Vec<Self::Key>> {
         None
     }
