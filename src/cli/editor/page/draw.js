@@ -1,0 +1,209 @@
+// Drawing: the tool in hand, and strokes made with the pointer or the keyboard.
+
+import { locate, show } from "./board.js";
+import { html, input, part, say, select, sentence } from "./dom.js";
+import * as history from "./history.js";
+import * as server from "./server.js";
+import { icon } from "./shapes.js";
+import { ARROW_KEYS, DIRECTIONS, cellAt, moved, nearest, reframe, walk } from "./sketch.js";
+import { ACTIONS, TOOLS } from "./tools.js";
+
+/** @import { Sketch } from "./sketch.js" */
+
+const [rows, columns, goals] = [input("rows"), input("columns"), select("goal")];
+
+/** @type {import("./tools.js").Hand} */
+let hand = { goal: 0, any: false, action: ACTIONS[0], held: [] };
+let tools = TOOLS.blocks;
+let tool = tools[0];
+/** The cells passed since the pointer went down. @type {number[]} */
+let stroke = [];
+/** The cell that keys act on, once one has been pressed. @type {number | null} */
+let cursor = null;
+let sizeShown = "";
+
+export const { canUndo, canRedo, travel } = history;
+
+for (const field of [rows, columns]) field.addEventListener("change", resize);
+goals.addEventListener("change", () => take({ goal: goals.selectedIndex }));
+input("any").addEventListener("change", () => take({ any: input("any").checked }));
+for (const action of ACTIONS) {
+  const choice = html("button", { class: action, value: action }, action);
+  choice.addEventListener("click", () => take({ action }));
+  part("actions").append(choice);
+}
+
+/** @param {Partial<typeof hand>} change */
+function take(change) {
+  hand = { ...hand, ...change };
+  refresh();
+}
+
+/** The server knows how large a board may be, so it is asked before one is drawn. */
+async function resize() {
+  const sketch = structuredClone(history.current().sketch);
+  if (!sketch || ![rows, columns].every((field) => field.reportValidity())) return;
+  reframe(sketch, rows.valueAsNumber, columns.valueAsNumber);
+  const { text, problem } = await server.write(sketch);
+  if (sketch.rows !== rows.valueAsNumber || sketch.columns !== columns.valueAsNumber) return;
+  if (text !== undefined || !problem) return history.setSketch(sketch);
+  sizeShown = "";
+  refresh();
+  say(sentence(problem.message), "bad");
+}
+
+export function leave() {
+  stroke = [];
+}
+
+export function refresh() {
+  const { sketch, source, problem } = history.current();
+  const isStale = source === "text" && Boolean(problem);
+  part("table").classList.toggle("stale", isStale);
+  if (!sketch) return;
+  if (tools !== TOOLS[sketch.kind] || !part("tools").children.length) offer(TOOLS[sketch.kind]);
+  if (!["soft", "heavy", "split"].includes(sketch.ground[hand.held[0]])) hand.held = [];
+  if (hand.held.some((cell) => cell >= sketch.ground.length)) hand.held = [];
+  if (cursor !== null && cursor >= sketch.ground.length) cursor = null;
+  if (stroke.some((cell) => cell >= sketch.ground.length)) stroke = [];
+  hand.goal = Math.min(hand.goal, sketch.goals.length - (tool.icon === "target" ? 0 : 1));
+  hand.goal = Math.max(hand.goal, 0);
+
+  showOptions(sketch);
+  say(
+    isStale
+      ? "This is the last board that could be read. Drawing on it replaces the text."
+      : help(sketch),
+  );
+  paint();
+}
+
+/** @param {typeof tools} offered */
+function offer(offered) {
+  [tools, tool] = [offered, offered[0]];
+  const buttons = tools.map((one) => {
+    const choice = html("button", { value: one.name }, icon(one.icon), one.name);
+    choice.addEventListener("click", () => {
+      tool = one;
+      take({ held: [] });
+    });
+    return choice;
+  });
+  part("tools").replaceChildren(...buttons);
+}
+
+/** @param {Sketch} sketch */
+function showOptions(sketch) {
+  for (const [group, value] of [
+    ["tools", tool.name],
+    ["actions", hand.action],
+  ]) {
+    for (const choice of part(group).querySelectorAll("button")) {
+      choice.ariaPressed = `${choice.value === value}`;
+    }
+  }
+  part("tools").dataset.kind = sketch.kind;
+  part("actions").hidden = tool.icon !== "wire";
+  part("goals").hidden = tool.icon !== "target";
+  const names = sketch.goals.map((_, index) => `Goal ${index + 1}`);
+  const fresh = names.length ? "Another goal…" : "Goal 1";
+  goals.replaceChildren(...[...names, fresh].map((name) => html("option", {}, name)));
+  goals.selectedIndex = hand.goal;
+  // A number that is being typed stays until it is entered.
+  const size = `${sketch.rows} ${sketch.columns}`;
+  if (size !== sizeShown) [rows.value, columns.value] = size.split(" ");
+  sizeShown = size;
+}
+
+/** @param {Sketch} sketch */
+function help({ ground }) {
+  const [held, firstTarget] = hand.held;
+  if (held === undefined) return tool.help;
+  if (ground[held] !== "split")
+    return `Click the bridges that this switch should ${hand.action}. Click again to cut a wire.`;
+  return `Click where the ${firstTarget === undefined ? "first" : "second"} cube lands, or press Escape.`;
+}
+
+/** The sketch and the hand as they would be if the stroke ended now. */
+function outcome() {
+  if (!stroke.length) return { sketch: history.current().sketch, hand };
+  const copy = structuredClone({ sketch: history.current().sketch, hand });
+  if (copy.sketch) tool.apply(copy.sketch, stroke, copy.hand);
+  return copy;
+}
+
+function paint() {
+  const { sketch, hand } = outcome();
+  if (!sketch) return;
+  const fault = stroke.length ? null : history.current().problem?.cell;
+  // A problem of the whole board is reported at its first cell, where nothing need be.
+  const isBare =
+    fault === 0 &&
+    !sketch.pieces.some(({ cells }) => cells[0] === 0) &&
+    sketch.ground[0] === "floor";
+  show(sketch, { goal: hand.goal, held: hand.held, cursor, fault: isBare ? null : fault });
+}
+
+function finish() {
+  const result = outcome();
+  [hand, stroke] = [result.hand, []];
+  const isChanged = JSON.stringify(result.sketch) !== JSON.stringify(history.current().sketch);
+  if (result.sketch && isChanged) history.setSketch(result.sketch);
+  else refresh();
+}
+
+/** @param {PointerEvent} event */
+export function pointerdown(event) {
+  const { sketch } = history.current();
+  const [y, x] = locate(event);
+  const cell = sketch && cellAt(sketch, [Math.floor(y), Math.floor(x)]);
+  [stroke, cursor] = [cell === null ? [] : [cell], null];
+  paint();
+}
+
+/** @param {PointerEvent} event */
+export function pointermove(event) {
+  const { sketch } = history.current();
+  if (!sketch || !stroke.length || cursor !== null) return;
+  const passed = walk(sketch, stroke[stroke.length - 1], nearest(sketch, locate(event)));
+  stroke.push(...passed);
+  if (passed.length) paint();
+}
+
+export function pointerup() {
+  if (stroke.length) finish();
+}
+
+/**
+ * Arrows move a cursor, and drag while Shift is held. Space and Enter click.
+ * @param {KeyboardEvent} event
+ * @returns {boolean} whether the key was used
+ */
+export function keydown({ key, shiftKey, target }) {
+  const { sketch } = history.current();
+  if (!sketch) return false;
+  if (key === "Escape") {
+    stroke = [];
+    take({ held: [] });
+  } else if (!(target instanceof SVGElement)) {
+    return false;
+  } else if (key in ARROW_KEYS) {
+    const from = cursor ?? 0;
+    const to =
+      cursor === null ? 0 : (moved(sketch, [from], DIRECTIONS[ARROW_KEYS[key]])?.[0] ?? from);
+    if (shiftKey && to !== from) stroke = [...(stroke.length ? stroke : [from]), to];
+    cursor = to;
+    paint();
+  } else if ((key === " " || key === "Enter") && cursor !== null) {
+    if (!stroke.length) stroke = [cursor];
+    finish();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/** @param {KeyboardEvent} event */
+export function keyup({ key }) {
+  if (key === "Shift" && cursor !== null && stroke.length) finish();
+}
