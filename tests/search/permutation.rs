@@ -128,6 +128,48 @@ fn small_definitions_on_each_engine() {
 }
 
 #[test]
+fn both_engines_agree_on_larger_definitions() {
+    let sizes: &[&[usize]] = &[&[7], &[8], &[6], &[5, 3]];
+    let (mut on_words, mut coloured) = (0, 0);
+    let larger = |dice: &mut Dice| {
+        let game = with_slots(dice, sizes)?;
+        let solver = check::solver(&game.to_string());
+        let states = solver.as_u64_space()?.ranking()?.rank_count();
+        (3000..60_000).contains(&states).then_some(Unexplored(game))
+    };
+    for_all(30, 1, larger, |case| {
+        let solver = check::solver(&case.rules.to_string());
+        let answers = |engine, portable| {
+            let mut options = Setting { portable, top: 25, ..Setting::PLAIN }.options();
+            options.engine = Some(engine);
+            let found = solver.enumerate(&options).unwrap();
+            (found.layers, found.branching, found.optimal, found.positions)
+        };
+        let expected = answers(Engine::Table, false);
+        assert_eq!(answers(Engine::Bitmap, false), expected);
+        assert_eq!(answers(Engine::Bitmap, true), expected);
+        let moves = solver.as_u64_space().unwrap().ranking().unwrap().word_moves();
+        on_words += usize::from(moves.is_some());
+        coloured += usize::from(moves.is_some_and(|moves| moves.first_colour_blocks().is_some()));
+    });
+    assert!(on_words >= 10 && coloured > 0, "{on_words} on words, {coloured} coloured");
+}
+
+#[test]
+fn states_wider_than_the_widest_key_are_refused() {
+    let ring = |slots: usize| {
+        let row = |first: usize| {
+            String::from_iter((0..slots).map(|n| format!("{} ", (n + first) % slots + 1)))
+        };
+        format!("Set P {slots} 1\nSolved\nP\n{}\nEnd\nMove A\nP\n{}\nEnd", row(0), row(1))
+    };
+    let found = check::solver(&ring(144)).enumerate(&Setting::PLAIN.options()).unwrap();
+    assert_eq!(found.layers, [1, 143]);
+    let error = formats::parse(&ring(145)).unwrap_err().to_string();
+    assert!(error.contains("takes 1160 bits"), "{error}");
+}
+
+#[test]
 fn wide_keys() {
     let mut wide_keys = 0;
     for_all(12, 10, wide, |case| {
@@ -232,6 +274,9 @@ fn check_block(space: &dyn Space<Key = u64>, moves: &dyn WordMoves<u64>, block: 
     }
     let mut links = Vec::new();
     moves.links(block, &mut links);
+    if let Some(first) = moves.first_colour_blocks() {
+        assert!(links.iter().all(|link| (link.from < first) != (block < first)));
+    }
     let sources = links.iter().filter_map(|&link| Some((link, &sources.get(&link.from)?[..])));
     moves.pull(block, &Vec::from_iter(sources), &mut pulled);
     assert_eq!(pulled, expected);
@@ -300,8 +345,10 @@ fn moves_on_words_are_those_of_single_states() {
         },
     );
     assert!(offered >= 20, "only {offered}");
-    for name in ["pancake:9", "burnt-pancake:6", "topspin:9", "cube:2x2x2"] {
-        let solver = named(name, None);
+    let built_in =
+        ["pancake:9", "burnt-pancake:6", "topspin:9", "cube:2x2x2"].map(|name| (name, None));
+    for (name, metric) in built_in.into_iter().chain([("cube:2x2x2", Some(Metric::Quarter))]) {
+        let solver = named(name, metric);
         let space = solver.as_u64_space().unwrap();
         assert!(space.ranking().unwrap().word_moves().is_some(), "{name}");
         check_ranking(space, space.ranking().unwrap());

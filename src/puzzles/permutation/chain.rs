@@ -8,13 +8,15 @@
 
 use std::ops::Range;
 
-use super::transform::{Arrival, Transform};
+use super::transform::{Arrival, Transform, is_odd};
 
 /// Points mapped before a chain is given up: about a tenth of a second.
 const MAX_WORK: u64 = 50_000_000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Question {
+    /// Is the permutation of the points from the first up to the second odd?
+    Parity(usize, usize),
     /// Where does this point go?
     Place(usize),
     /// How is it twisted? Asked only once every place is known.
@@ -41,6 +43,7 @@ impl Question {
     #[inline]
     fn answer(self, arrival: impl Fn(usize) -> Arrival) -> usize {
         match self {
+            Self::Parity(first, end) => is_odd(first..end, arrival).into(),
             Self::Place(point) => arrival(point).from.into(),
             Self::Twist(point) => arrival(point).twist.into(),
         }
@@ -84,16 +87,18 @@ impl Level {
 }
 
 impl Chain {
-    /// The group of `generators`, unless its order passes `most` or it is too much work. Places are
-    /// asked for in the order of `points`, which lists them all.
+    /// The group of `generators`, unless its order passes `most` or it is too much work. After the
+    /// questions `first` come the place of each point, and then the twist of each.
     pub fn new(
         identity: Transform,
-        points: impl Iterator<Item = usize>,
+        first: &[Question],
         generators: impl IntoIterator<Item = Transform>,
         most: f64,
     ) -> Option<Self> {
-        let twisted = (0..identity.0.len()).filter(|&point| identity.0[point].modulus > 1);
-        let questions = points.map(Question::Place).chain(twisted.map(Question::Twist));
+        let points = 0..identity.0.len();
+        let twisted = points.clone().filter(|&point| identity.0[point].modulus > 1);
+        let rest = points.map(Question::Place).chain(twisted.map(Question::Twist));
+        let questions = first.iter().copied().chain(rest);
         let mut levels = Vec::from_iter(questions.map(Level::new));
         levels.iter_mut().for_each(|level| level.push(identity.clone()));
         let mut builder = Builder { levels, room: most, work: 0 };
@@ -110,7 +115,7 @@ impl Chain {
             let choices = std::mem::take(&mut self.levels[index].choices).into_iter();
             let mut choices = Vec::from_iter(choices.map(|choice| self.least(choice, index + 1)));
             choices.sort_by_key(|choice| question.answer(|point| choice.0[point]));
-            // With points out of order, the identity may not be the least of its own kind.
+            // Digit zero is always the identity, which lets products skip it.
             choices.retain(|choice| self.levels[index].digit(choice) != Some(0));
             self.levels[index] = Level::new(question);
             let choices = std::iter::once(self.identity.clone()).chain(choices);

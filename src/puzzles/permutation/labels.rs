@@ -7,7 +7,9 @@
 //! Where an orbit [shows all](Orbit::shows_all), the labellings that can occur are those of the
 //! moves' own group, with whatever parities and sums it keeps. Elsewhere any is taken to occur.
 
-use super::chain::Chain;
+use std::ops::Range;
+
+use super::chain::{Chain, Question};
 use super::layout::{Cell, Layout, Orbit};
 use super::transform::{Arrival, Transform};
 
@@ -24,7 +26,7 @@ pub(super) struct Labels {
 /// What is known of one orbit.
 #[derive(Clone)]
 pub(super) struct Part {
-    pub cells: std::ops::Range<usize>,
+    pub cells: Range<usize>,
     pub modulus: u16,
     /// The point of each kind that has one.
     pub points: Vec<Option<usize>>,
@@ -103,12 +105,9 @@ impl Labels {
         }
     }
 
-    /// The relabellings that take the start's labelling to all that can occur. The places of the
-    /// points `first` are asked for before the others.
-    pub fn chain(&self, first: &[usize], most: f64) -> Option<Chain> {
-        let others = (0..self.pieces.len()).filter(|point| !first.contains(point));
-        let points = first.iter().copied().chain(others);
-        Chain::new(self.identity.clone(), points, self.generators.iter().cloned(), most)
+    /// The relabellings that take the start's labelling to all that can occur. See [`Chain::new`].
+    pub fn chain(&self, first: &[Question], most: f64) -> Option<Chain> {
+        Chain::new(self.identity.clone(), first, self.generators.iter().cloned(), most)
     }
 
     /// False only if no moves lead from the start to `cells`.

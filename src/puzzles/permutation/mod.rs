@@ -26,8 +26,10 @@ mod skeleton;
 mod space;
 mod transform;
 
-#[allow(unused_imports)]
-pub(crate) use {definition::*, design::*, position::*, transform::*};
+pub(crate) use definition::*;
+pub(crate) use design::*;
+pub(crate) use position::*;
+pub(crate) use transform::*;
 
 use self::layout::Layout;
 use self::space::Permutations;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::definition::Placement;
 use super::layout::{Layout, Orbit};
-use super::transform::{Piece, Transform};
+use super::transform::{Piece, Transform, is_odd};
 use crate::cpu::{BitOps, Cpu, Kernel};
 use crate::space::{Batch, Key};
 
@@ -83,6 +83,12 @@ impl Mover {
 
     pub fn has_bans(&self) -> bool {
         !self.bans.is_empty()
+    }
+
+    /// Whether the pieces of `orbit` are distinct, and every move changes their parity.
+    pub fn swaps_parity(&self, orbit: &Orbit) -> bool {
+        let swaps = |effect: &Transform| is_odd(orbit.cells.clone(), |cell| effect.0[cell]);
+        orbit.is_distinct() && self.effects.iter().all(swaps)
     }
 
     /// Where each effect takes `key`, legally or not.

@@ -6,6 +6,9 @@ use super::transform::{Piece, Transform};
 use crate::puzzles::Metric;
 use crate::space::{IllegalMove, Key, Notation, Replay};
 
+/// The most quarter turns that one written move may stand for.
+const MAX_STEPS: usize = 64;
+
 /// A power of a move, that counts as one.
 pub(super) struct Turn {
     /// The move's place in [`Definition::names`].
@@ -87,7 +90,7 @@ impl<K: Key> Permutations<K> {
         let step = if word.ends_with('\'') && word != named.name { -1 } else { 1 };
         let step = named.transform.power(step);
         let mut product = step.clone();
-        let count = (2..=MAX_POWERS).find(|_| {
+        let count = (2..=MAX_STEPS).find(|_| {
             product = product.then(&step);
             product == transform
         });

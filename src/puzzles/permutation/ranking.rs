@@ -3,6 +3,7 @@
 
 use super::bitmap::{Bitmaps, Shape};
 use super::chain::{Chain, Question};
+use super::definition::Placement;
 use super::labels::{Labels, Part};
 use super::layout::{Cell, Orbit};
 use super::skeleton::Skeletons;
@@ -30,26 +31,18 @@ impl<K: Key> Numbering<K> {
         let labels = Labels::new(layout, &mover.effects, &layout.unpack(space.start));
         let skeletons = Skeletons::new(&layout.orbits, labels.parts())?;
 
-        // The pieces that can be out of place come first, so that a block is legal as a whole.
-        let is_pinned = |&point: &usize| {
-            let (orbit, kind) = labels.pieces[point];
-            let Orbit { cells, kinds, .. } = &layout.orbits[orbit];
-            space.position.definition().illegal.iter().any(|placement| {
-                placement.number == kinds[kind].number
-                    && layout.fields[cells.clone()].iter().any(|field| field.slot == placement.slot)
-            })
-        };
-        let pinned = Vec::from_iter((0..labels.pieces.len()).filter(is_pinned));
+        // Colour and legality are asked about first, so that each is the same for a whole block.
+        let parity = parity_question(space, &labels).filter(|_| skeletons.count == 1);
+        let first = Vec::from_iter(parity.into_iter().chain(legality_questions(space, &labels)));
         let most = MAX_STATES / skeletons.count;
-        let mut chain = labels.chain(&pinned, most as f64).filter(|_| most > 0)?;
+        let mut chain = labels.chain(&first, most as f64).filter(|_| most > 0)?;
         chain.sort();
-        let pins = |question| matches!(question, Question::Place(point) if pinned.contains(&point));
-        let first_free = chain.levels.iter().take_while(|level| pins(level.question)).count();
+        let fixed = chain.levels.iter().take_while(|level| first.contains(&level.question)).count();
 
         let (origin, order) = (chain.least(labels.start.clone(), 0), chain.order());
-        let shape = Shape::new(&chain, first_free, skeletons.count * order);
+        let shape = Shape::new(&chain, fixed, skeletons.count * order);
         let shape = shape.filter(|_| space.kind().is_undirected());
-        let bitmaps = shape.map(Bitmaps::new);
+        let bitmaps = shape.map(|shape| Bitmaps::new(shape, parity.is_some()));
         let (origin, cells) = ([origin.clone(), origin.inverse()], layout.fields.len());
         Some(Self { skeletons, labels, chain, order, origin, cells, bitmaps })
     }
@@ -90,6 +83,26 @@ impl<K: Key> Numbering<K> {
     }
 }
 
+/// A parity that every move changes.
+fn parity_question<K>(space: &Permutations<K>, labels: &Labels) -> Option<Question> {
+    let swaps = |orbit: &Orbit| orbit.shows_all() && space.mover.swaps_parity(orbit);
+    let points = &labels.parts()[space.layout.orbits.iter().position(swaps)?].points;
+    points[0].map(|first| Question::Parity(first, first + points.len()))
+}
+
+/// The places of the lone pieces that may not go everywhere.
+fn legality_questions<K>(space: &Permutations<K>, labels: &Labels) -> Vec<Question> {
+    let is_restricted = |&point: &usize| {
+        let (orbit, kind) = labels.pieces[point];
+        let Orbit { cells, kinds, .. } = &space.layout.orbits[orbit];
+        let fields = &space.layout.fields[cells.clone()];
+        space.position.definition().illegal.iter().any(|&Placement { slot, number }| {
+            number == kinds[kind].number && fields.iter().any(|field| field.slot == slot)
+        })
+    };
+    (0..labels.pieces.len()).filter(is_restricted).map(Question::Place).collect()
+}
+
 impl<K: Key> Permutations<K> {
     pub fn numbered(&self) -> &Numbering<K> {
         self.numbering().expect("a ranking is offered only with a numbering")
@@ -126,8 +139,7 @@ impl<K: Key> Ranking<K> for Permutations<K> {
         }
         let effects = &self.mover.effects;
         let Some(identity) = effects.first().map(|effect| effect.power(0)) else { return Some(1) };
-        let points = 0..identity.0.len();
-        let group = Chain::new(identity, points, effects.iter().cloned(), count as f64);
+        let group = Chain::new(identity, &[], effects.iter().cloned(), count as f64);
         Some(group.map_or(count, |group| group.order().min(count)))
     }
 

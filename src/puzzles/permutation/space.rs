@@ -6,12 +6,12 @@ use std::sync::OnceLock;
 
 use super::definition::Definition;
 use super::labels::Labels;
-use super::layout::{Layout, Orbit};
+use super::layout::Layout;
 use super::mover::Mover;
 use super::notation::{Turn, turns};
 use super::position::Position;
 use super::ranking::Numbering;
-use super::transform::{Pattern, Piece, Transform};
+use super::transform::{Pattern, Piece};
 use crate::cpu::Cpu;
 use crate::puzzles::{FamilySpace, Metric, Rules};
 use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Predecessors, Ranking, Space};
@@ -41,13 +41,10 @@ impl<K: Key> Permutations<K> {
         let key_of = |pattern| layout.cells_of(pattern).map(|cells| layout.pack(&cells));
         let start = key_of(position.start()).expect("the layout is made for the start");
         let goal = key_of(position.goal());
-        let swaps_parity = |orbit: &Orbit| {
-            orbit.is_distinct() && mover.effects.iter().all(|effect| is_odd(effect, orbit))
-        };
         let kind = if !mover.is_legal(start) {
             // It can be left, but not entered again.
             GraphKind::Directed
-        } else if layout.orbits.iter().any(swaps_parity) {
+        } else if layout.orbits.iter().any(|orbit| mover.swaps_parity(orbit)) {
             GraphKind::Bipartite
         } else {
             GraphKind::Reversible
@@ -70,20 +67,6 @@ impl<K: Key> Permutations<K> {
         let labels = || Labels::new(&self.layout, &self.mover.effects, &start);
         key == self.start || self.mover.is_legal(key) && labels().may_reach(&cells)
     }
-}
-
-/// Whether `effect` is an odd permutation of `orbit`.
-fn is_odd(effect: &Transform, orbit: &Orbit) -> bool {
-    let mut sources = Vec::from_iter(effect.0.iter().map(|arrival| usize::from(arrival.from)));
-    let mut is_odd = false;
-    for cell in orbit.cells.clone() {
-        while sources[cell] != cell {
-            let source = sources[cell];
-            sources.swap(cell, source);
-            is_odd = !is_odd;
-        }
-    }
-    is_odd
 }
 
 impl<K: Key> Space for Permutations<K> {

@@ -2,6 +2,8 @@
 //!
 //! Slots are numbered from zero through all the sets of a puzzle, one set after another.
 
+use std::ops::Range;
+
 /// Slots that exchange pieces only with each other.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Set {
@@ -101,4 +103,12 @@ impl Transform {
         };
         self.0.iter().map(arrive).collect()
     }
+}
+
+/// Whether the arrivals at `slots`, which all come from there, are an odd permutation.
+pub(super) fn is_odd(slots: Range<usize>, arrival: impl Fn(usize) -> Arrival) -> bool {
+    let source = |slot| arrival(slot).from;
+    let inversions =
+        |slot| (slots.start..slot).filter(|&other| source(other) > source(slot)).count();
+    slots.clone().map(inversions).sum::<usize>() % 2 == 1
 }

@@ -1,7 +1,7 @@
 //! Shuffles the bits of several units, each in its own way, and joins them.
 
 use super::routes::Shuffle;
-use crate::cpu::Cpu;
+use crate::cpu::{BitOps, Cpu, Portable};
 
 /// The bytes of a unit, and whatever follows it.
 pub(super) type Unit = [u8; 16];
@@ -13,7 +13,7 @@ pub(super) trait Gather: Copy {
 
 /// Work that is compiled for each way to [`Gather`].
 pub(super) trait Task {
-    fn run(self, gather: impl Gather);
+    fn run(self, gather: impl Gather, ops: impl BitOps);
 }
 
 /// The shuffles, as tables for one instruction set.
@@ -36,7 +36,7 @@ impl Gatherer {
 
     pub fn run(&self, task: impl Task) {
         match self {
-            Self::Portable(nibbles) => task.run(nibbles),
+            Self::Portable(nibbles) => task.run(nibbles, Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(tables) => tables.run(task),
         }
@@ -129,8 +129,8 @@ mod avx2 {
 
     impl<T: Task, G: Gather> Kernel for With<T, G> {
         #[inline(always)]
-        fn run(self, _ops: impl BitOps) {
-            self.0.run(self.1);
+        fn run(self, ops: impl BitOps) {
+            self.0.run(self.1, ops);
         }
     }
 

@@ -15,6 +15,8 @@ mod pull;
 mod routes;
 mod shape;
 
+use std::borrow::Cow;
+use std::cmp::min_by;
 use std::sync::OnceLock;
 
 pub(super) use shape::Shape;
@@ -23,26 +25,32 @@ use self::pull::Puller;
 use super::space::Permutations;
 use crate::space::{Key, Link, Space, WordMoves};
 
-/// The most links that are remembered, at eight bytes each. Others are worked out at every use.
-const MAX_KEPT_LINKS: usize = 1 << 20;
+/// The memory for notes. Blocks that get none have their links worked out at every use.
+const MAX_NOTE_BYTES: usize = 16 << 20;
+
+/// The most parts of a block that have a lower bound of their own.
+const MAX_PARTS: u64 = 64;
 
 pub(super) struct Bitmaps<K> {
     pub shape: Shape,
+    /// Whether the first digit of an index is a parity that every move changes.
+    is_coloured: bool,
     puller: OnceLock<Puller>,
     /// For the first blocks.
-    notes: OnceLock<Vec<OnceLock<Note<K>>>>,
+    notes: OnceLock<Vec<Note<K>>>,
 }
 
-/// What is known of a block.
+/// What has been worked out about a block.
 struct Note<K> {
-    /// The [index](super::ranking::Numbering::index) of each distinct successor of its first state.
-    successors: Box<[u64]>,
+    successors: OnceLock<Box<[u64]>>,
     least: OnceLock<K>,
+    /// The least state from each of its parts on. Few blocks are looked at so closely.
+    bounds: OnceLock<Box<[K]>>,
 }
 
 impl<K> Bitmaps<K> {
-    pub fn new(shape: Shape) -> Self {
-        Self { shape, puller: OnceLock::new(), notes: OnceLock::new() }
+    pub fn new(shape: Shape, is_coloured: bool) -> Self {
+        Self { shape, is_coloured, puller: OnceLock::new(), notes: OnceLock::new() }
     }
 }
 
@@ -51,30 +59,65 @@ impl<K: Key> Permutations<K> {
         self.numbered().bitmaps.as_ref().expect("word moves are offered only with bitmaps")
     }
 
+    fn blocks(&self) -> usize {
+        (self.numbered().count() / self.bitmaps().shape.block_states()) as usize
+    }
+
+    fn first_index(&self, block: usize) -> u64 {
+        block as u64 * self.bitmaps().shape.block_states()
+    }
+
     fn first_state(&self, block: usize) -> K {
-        self.layout.pack(&self.numbered().cells(block as u64 * self.bitmaps().shape.block_states()))
+        self.layout.pack(&self.numbered().cells(self.first_index(block)))
     }
 
-    fn with_note<T>(&self, block: usize, read: impl FnOnce(&Note<K>) -> T) -> T {
-        let Bitmaps { shape, notes, .. } = self.bitmaps();
-        let notes = notes.get_or_init(|| {
-            let blocks = self.numbered().count() / shape.block_states();
-            let room = MAX_KEPT_LINKS / (self.mover.effects.len() + size_of::<Note<K>>() / 8 + 3);
-            (0..blocks.min(room as u64)).map(|_| OnceLock::new()).collect()
+    fn note(&self, block: usize) -> Option<&Note<K>> {
+        let notes = self.bitmaps().notes.get_or_init(|| {
+            let room = MAX_NOTE_BYTES / (size_of::<Note<K>>() + 8 * self.mover.effects.len());
+            let blank = |_| Note {
+                successors: OnceLock::new(),
+                least: OnceLock::new(),
+                bounds: OnceLock::new(),
+            };
+            (0..self.blocks().min(room)).map(blank).collect()
         });
-        match notes.get(block) {
-            Some(note) => read(note.get_or_init(|| self.note(block))),
-            None => read(&self.note(block)),
+        notes.get(block)
+    }
+
+    /// The index of each distinct successor of the first state of `block`.
+    fn first_successors(&self, block: usize) -> Cow<'_, [u64]> {
+        let find = || {
+            let (state, mut successors) = (self.first_state(block), Vec::new());
+            if self.mover.is_legal(state) {
+                self.successors(state, &mut successors);
+            }
+            let index = |successor| self.numbered().index(&self.layout.unpack(successor));
+            Vec::from_iter(successors.into_iter().map(index))
+        };
+        match self.note(block) {
+            Some(note) => Cow::Borrowed(note.successors.get_or_init(|| find().into())),
+            None => Cow::Owned(find()),
         }
     }
 
-    fn note(&self, block: usize) -> Note<K> {
-        let (state, mut successors) = (self.first_state(block), Vec::new());
-        if self.mover.is_legal(state) {
-            self.successors(state, &mut successors);
+    fn least(&self, index: u64, level: usize) -> K {
+        self.layout.pack(&self.numbered().least_cells(index, level))
+    }
+
+    /// Cuts `block` into equal parts, and gives the least state from each on.
+    fn bounds(&self, block: usize) -> Box<[K]> {
+        let (chain, shape) = (&self.numbered().chain, self.bitmaps().shape);
+        let parts = |level| chain.size(shape.block_level..level);
+        let level =
+            (shape.block_level..chain.levels.len()).rfind(|&level| parts(level) <= MAX_PARTS);
+        let level = level.unwrap_or(shape.block_level);
+        let first = |part| self.first_index(block) + part * shape.block_states() / parts(level);
+        let mut bounds =
+            Vec::from_iter((0..parts(level)).map(|part| self.least(first(part), level)));
+        for part in (1..bounds.len()).rev() {
+            bounds[part - 1] = min_by(bounds[part - 1], bounds[part], |&a, &b| self.compare(a, b));
         }
-        let index = |successor| self.numbered().index(&self.layout.unpack(successor));
-        Note { successors: successors.into_iter().map(index).collect(), least: OnceLock::new() }
+        bounds.into()
     }
 }
 
@@ -88,10 +131,14 @@ impl<K: Key> WordMoves<K> for Permutations<K> {
         if is_legal { self.bitmaps().shape.block_states() as u32 } else { 0 }
     }
 
+    fn first_colour_blocks(&self) -> Option<usize> {
+        self.bitmaps().is_coloured.then(|| self.blocks() / 2)
+    }
+
     fn links(&self, block: usize, links: &mut Vec<Link>) {
         let size = self.bitmaps().shape.block_states();
         let link = |index: &u64| Link::new((index / size) as usize, index % size);
-        self.with_note(block, |note| links.extend(note.successors.iter().map(link)));
+        links.extend(self.first_successors(block).iter().map(link));
     }
 
     fn pull(&self, _block: usize, sources: &[(Link, &[u64])], into: &mut [u64]) {
@@ -101,13 +148,19 @@ impl<K: Key> WordMoves<K> for Permutations<K> {
 
     fn lower_bound(&self, rank: u64) -> Option<K> {
         let shape = self.bitmaps().shape;
-        let block = rank / (64 * shape.block_words() as u64);
-        let least = || {
-            let cells =
-                self.numbered().least_cells(block * shape.block_states(), shape.block_level);
-            self.layout.pack(&cells)
-        };
-        Some(self.with_note(block as usize, |note| *note.least.get_or_init(least)))
+        let (block, passed) = shape.locate(rank);
+        let least = || self.least(self.first_index(block), shape.block_level);
+        Some(match self.note(block) {
+            None => least(),
+            Some(note) if passed * MAX_PARTS < shape.block_states() => {
+                *note.least.get_or_init(least)
+            }
+            Some(note) => {
+                let bounds = note.bounds.get_or_init(|| self.bounds(block));
+                let part = passed as usize * bounds.len() / shape.block_states() as usize;
+                bounds[part.min(bounds.len() - 1)]
+            }
+        })
     }
 
     fn count_degrees(
@@ -118,7 +171,7 @@ impl<K: Key> WordMoves<K> for Permutations<K> {
     ) -> bool {
         let states = pull::count_bits(self.cpu, states);
         if states > 0 {
-            count(self.with_note(block, |note| note.successors.len()), states);
+            count(self.first_successors(block).len(), states);
         }
         true
     }

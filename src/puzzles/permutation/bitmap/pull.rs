@@ -4,13 +4,13 @@ use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::gather::{Gather, Gatherer, Task, Unit};
 use super::routes::{Hop, Route, Routes};
-use super::shape::Shape;
-use crate::cpu::{BitOps, Cpu, Kernel};
+use super::shape::{MAX_UNITS, Shape};
+use crate::cpu::{BitOps, Cpu, Kernel, LANES};
 use crate::puzzles::permutation::chain::Chain;
 use crate::space::Link;
 
-/// A source is sparse if it has fewer words with states than its units over this.
-const SPARSE: usize = 3;
+/// To scatter a word's states costs about as much as to gather this many units.
+const SPARSE: usize = 5;
 
 pub(super) struct Puller {
     shape: Shape,
@@ -40,49 +40,83 @@ struct Pull<'a, I> {
 
 impl<'a, I: Iterator<Item = (&'a Route, &'a [u64])>> Task for Pull<'_, I> {
     #[inline(always)]
-    fn run(self, gather: impl Gather) {
+    fn run(self, gather: impl Gather, ops: impl BitOps) {
         let Self { shape, sources, into } = self;
         let (unit_bytes, full) = (shape.unit_bytes(), u128::MAX >> (128 - shape.unit_states));
 
-        // The few units of a sparse source go out one by one.
-        let mut dense: Vec<(&[Hop], &[u8])> = Vec::with_capacity(sources.size_hint().0);
-        for (route, words) in sources {
-            let bytes = cast_slice(words);
-            if words.iter().filter(|&&word| word != 0).count() * SPARSE >= shape.units {
-                dense.push((&route.hops, bytes));
-                continue;
-            }
-            for (chunk, targets) in route.targets.chunks(64).enumerate() {
-                let mut occupied = 0_u64;
-                for index in 0..targets.len() {
-                    let states = read(bytes, (64 * chunk + index) * unit_bytes) & full;
-                    occupied |= u64::from(states != 0) << index;
-                }
-                while occupied != 0 {
-                    let target = usize::from(targets[occupied.trailing_zeros() as usize]);
-                    occupied &= occupied - 1;
-                    let states = gather.gather([follow(route.hops[target], bytes)].into_iter());
-                    add(into, target * unit_bytes, states);
-                }
-            }
-        }
-        if dense.is_empty() {
-            return;
+        // 1. Find the units that are not full.
+        let mut open = [0; MAX_UNITS as usize];
+        let mut count = 0;
+        for unit in 0..shape.units {
+            open[count] = unit as u16;
+            count += usize::from(read(into, unit * unit_bytes) & full != full);
         }
 
-        // The others are gathered together, into the units that are not full.
-        for first in (0..shape.units).step_by(64) {
-            let mut open = 0_u64;
-            for index in 0..(shape.units - first).min(64) {
-                let states = read(into, (first + index) * unit_bytes) & full;
-                open |= u64::from(states != full) << index;
+        // 2. Send the few units of each sparse source out one by one.
+        let mut dense: Vec<(&[Hop], &[u8])> = Vec::with_capacity(sources.size_hint().0);
+        let mut occupied = [0; MAX_UNITS as usize * size_of::<Unit>() / 8 / LANES];
+        for (route, words) in sources {
+            let is_worth_a_look = count * SPARSE > shape.units;
+            if is_worth_a_look && find_occupied(ops, words, &mut occupied) * SPARSE < count {
+                scatter(gather, (shape, route), (words, &occupied), into);
+            } else {
+                dense.push((&route.hops, cast_slice(words)));
             }
-            while open != 0 {
-                let unit = first + open.trailing_zeros() as usize;
-                open &= open - 1;
-                let states =
-                    gather.gather(dense.iter().map(|&(hops, bytes)| follow(hops[unit], bytes)));
-                add(into, unit * unit_bytes, states);
+        }
+
+        // 3. Gather the others together.
+        if !dense.is_empty() {
+            for &unit in &open[..count] {
+                let unit = usize::from(unit);
+                let units = dense.iter().map(|&(hops, bytes)| follow(hops[unit], bytes));
+                add(into, unit * unit_bytes, gather.gather(units));
+            }
+        }
+    }
+}
+
+/// Sets a bit of `occupied` for each of `words` that is not zero, and counts them.
+#[inline(always)]
+fn find_occupied(ops: impl BitOps, words: &[u64], occupied: &mut [u64]) -> usize {
+    let (chunks, rest) = words.as_chunks();
+    for (bits, chunk) in occupied.iter_mut().zip(chunks) {
+        *bits = ops.nonzero_u64(chunk);
+    }
+    if !rest.is_empty() {
+        occupied[chunks.len()] = match words.last_chunk() {
+            Some(last) => ops.nonzero_u64(last) >> (LANES - rest.len()),
+            None => rest.iter().rfold(0, |bits, &word| bits << 1 | u64::from(word != 0)),
+        };
+    }
+    let mut count = 0;
+    for bits in &occupied[..words.len().div_ceil(LANES)] {
+        count += bits.count_ones() as usize;
+    }
+    count
+}
+
+/// Adds the units that hold the states of the `occupied` ones of `words`.
+#[inline(always)]
+fn scatter(
+    gather: impl Gather,
+    (shape, route): (Shape, &Route),
+    (words, occupied): (&[u64], &[u64]),
+    into: &mut [u8],
+) {
+    let unit_bytes = shape.unit_bytes();
+    // Exact for offsets below 2^28.
+    let reciprocal = (1_u64 << 32).div_ceil(unit_bytes as u64);
+    for (first, &bits) in (0..words.len()).step_by(LANES).zip(occupied) {
+        let mut bits = bits;
+        while bits != 0 {
+            let index = first + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            let unit_of =
+                |bit: u32| (((8 * index as u64 + u64::from(bit / 8)) * reciprocal) >> 32) as usize;
+            for unit in unit_of(words[index].trailing_zeros())..unit_of(words[index].ilog2()) + 1 {
+                let target = usize::from(route.targets[unit]);
+                let unit = follow(route.hops[target], cast_slice(words));
+                add(into, target * unit_bytes, gather.gather([unit].into_iter()));
             }
         }
     }

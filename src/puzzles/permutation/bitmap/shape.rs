@@ -11,7 +11,7 @@ use crate::puzzles::permutation::chain::Chain;
 pub(super) const MAX_UNIT_STATES: u64 = 128;
 
 /// A block is then at most 16 KiB, so that all its neighbours fit in the second-level cache.
-const MAX_UNITS: u64 = 1024;
+pub(super) const MAX_UNITS: u64 = 1024;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
@@ -59,11 +59,17 @@ impl Shape {
         block * 64 * self.block_words() as u64 + bit as u64
     }
 
-    pub fn index(self, rank: u64) -> Option<u64> {
+    /// The block of `rank`, and how many of its states come before.
+    pub fn locate(self, rank: u64) -> (usize, u64) {
         let (block_bits, unit_bits) = (64 * self.block_words() as u64, 8 * self.unit_bytes());
         let (block, bit) = (rank / block_bits, (rank % block_bits) as usize);
-        let (unit, bit) = (bit / unit_bits, bit % unit_bits);
-        (unit < self.units && bit < self.unit_states)
-            .then(|| block * self.block_states() + (unit * self.unit_states + bit) as u64)
+        let passed = bit / unit_bits * self.unit_states + (bit % unit_bits).min(self.unit_states);
+        (block as usize, (passed as u64).min(self.block_states()))
+    }
+
+    /// The index of the state at `rank`, if there is one.
+    pub fn index(self, rank: u64) -> Option<u64> {
+        let (block, passed) = self.locate(rank);
+        Some(block as u64 * self.block_states() + passed).filter(|&index| self.rank(index) == rank)
     }
 }
