@@ -108,6 +108,30 @@ fn check_on(engine: Engine, case: &Case<Game>) {
 }
 
 #[test]
+fn published_layers() {
+    let table = include_str!("../../data/answers/layers.tsv");
+    let mut checked = 0;
+    for row in table.lines().map(|line| Vec::from_iter(line.split('\t'))) {
+        let family = row[0].split(':').next().unwrap();
+        if !["pancake", "burnt-pancake", "topspin", "cube"].contains(&family) {
+            continue;
+        }
+        let layers = row[row.len() - 1].split(',').map(|width| width.parse().unwrap());
+        let (layers, solver): (Vec<u64>, _) =
+            (layers.collect(), named(row[0], row[1].parse().ok()));
+        for (engine, most) in [(Engine::Table, 400_000), (Engine::Bitmap, 11_000_000)] {
+            if layers.iter().sum::<u64>() <= most {
+                let mut options = Setting::PLAIN.options();
+                options.engine = Some(engine);
+                assert_eq!(solver.enumerate(&options).unwrap().layers, layers, "{}", row[0]);
+                checked += 1;
+            }
+        }
+    }
+    assert_eq!(checked, 10);
+}
+
+#[test]
 fn small_definitions() {
     let (mut kinds, mut unsolvable) = (Vec::new(), 0);
     for_all(120, 1, small, |case| {
