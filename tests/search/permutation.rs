@@ -104,7 +104,12 @@ fn check_on(engine: Engine, case: &Case<Game>) {
     let mut options = case.setting.options();
     options.engine = Some(engine);
     let pairing = Pairing { subject: &solver, graph: &case.graph, states: &states };
-    assert!(pairing.check_all(|| options.clone()).iter().all(|run| run.engine == engine));
+    let runs = pairing.check_all(|| options.clone());
+    assert!(runs.iter().all(|run| run.engine == engine));
+    let is_wide = case.graph.layers().iter().any(|&layer| layer >= 32);
+    if engine == Engine::Table && case.setting.forces_parallel() && is_wide {
+        assert!(runs[0].parallel_layers > 0, "the parallel path did not run");
+    }
 }
 
 #[test]
@@ -135,7 +140,9 @@ fn published_layers() {
 fn small_definitions() {
     let (mut kinds, mut unsolvable) = (Vec::new(), 0);
     for_all(120, 1, small, |case| {
-        check::puzzle(case);
+        // `auto` may choose a bitmap of a few words, which is never shared among threads.
+        let setting = Setting { threads: 1, ..case.setting };
+        check::puzzle(&Case::new(Game::new(case.rules.puzzle.clone()), setting));
         kinds.push(check::solver(&case.rules.to_string()).as_u64_space().unwrap().kind());
         unsolvable += usize::from(case.graph.optimal().is_none());
     });
@@ -156,10 +163,19 @@ fn both_engines_agree_on_larger_definitions() {
     let sizes: &[&[usize]] = &[&[7], &[8], &[6], &[5, 3]];
     let (mut on_words, mut coloured) = (0, 0);
     let larger = |dice: &mut Dice| {
-        let game = with_slots(dice, sizes)?;
+        let mut puzzle = with_slots(dice, sizes)?.puzzle;
+        if dice.chance(50) {
+            // Two more pieces that every move swaps make the graph bipartite.
+            let moves = vec![vec![(1, 0), (0, 0)]; puzzle.sets[0].moves.len()];
+            puzzle.sets.push(Set { orientations: 1, moves });
+            puzzle.start.push(vec![(1, Some(0)), (2, Some(0))]);
+            puzzle.goal.push(dice.shuffled([(1, Some(0)), (2, Some(0))]));
+            puzzle.is_quarter = true;
+        }
+        let game = Game::new(puzzle);
         let solver = check::solver(&game.to_string());
         let states = solver.as_u64_space()?.ranking()?.rank_count();
-        (3000..60_000).contains(&states).then_some(Unexplored(game))
+        (2000..30_000).contains(&states).then_some(Unexplored(game))
     };
     for_all(30, 1, larger, |case| {
         let solver = check::solver(&case.rules.to_string());
