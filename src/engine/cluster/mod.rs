@@ -102,9 +102,9 @@ impl Cluster {
         let sent = messages.iter().map(Vec::len).sum::<usize>() - messages[self.rank()].len();
         shared.sent_bytes.fetch_add(sent as u64, Relaxed);
         let mut received = shared.transport.exchange(messages);
-        if let Some((rank, notice)) = gravest(&mut received) {
+        if let Some(notice) = gravest(&mut received) {
             shared.has_heard.store(true, Relaxed);
-            return Err(notice.into_halt(rank));
+            return Err(notice.into_halt());
         }
         Ok(received)
     }
@@ -143,12 +143,13 @@ impl Cluster {
             Err(halt) if !shared.has_heard.swap(false, Relaxed) => halt,
             settled => return settled,
         };
-        let mut message = serde_json::to_vec(&Notice::of(&halt)).expect("a notice is plain data");
+        let mut message =
+            serde_json::to_vec(&Notice::of(&halt, self.rank())).expect("a notice is plain data");
         message.push(HALT);
         let mut received = shared.transport.exchange(vec![message; self.ranks()]);
         Err(match gravest(&mut received) {
-            Some((rank, notice)) if rank != self.rank() => notice.into_halt(rank),
-            _ => halt,
+            Some(Notice::Failure { rank, .. }) if rank == self.rank() => halt,
+            notice => notice.map_or(halt, Notice::into_halt),
         })
     }
 
@@ -162,13 +163,13 @@ impl Cluster {
 }
 
 /// Takes the last byte off each message, and gives the halt that counts if any is one.
-fn gravest(messages: &mut [Vec<u8>]) -> Option<(usize, Notice)> {
-    let halts = messages.iter_mut().enumerate().filter_map(|(rank, message)| {
-        (message.pop() == Some(HALT)).then(|| (rank, serde_json::from_slice(message)))
+fn gravest(messages: &mut [Vec<u8>]) -> Option<Notice> {
+    let notices = messages.iter_mut().enumerate().filter_map(|(rank, message)| {
+        let garbled = |_| Notice::of(&out_of_step().into(), rank);
+        (message.pop() == Some(HALT))
+            .then(|| serde_json::from_slice(message).unwrap_or_else(garbled))
     });
-    let garbled = |_| Notice::of(&out_of_step().into());
-    let notices = halts.map(|(rank, notice)| (rank, notice.unwrap_or_else(garbled)));
-    notices.min_by_key(|(rank, notice)| (notice.urgency(), *rank))
+    notices.min_by_key(Notice::urgency)
 }
 
 fn out_of_step() -> Error {

@@ -9,7 +9,9 @@ const LIMITS: [Limit; 4] = [Limit::Interrupt, Limit::Depth, Limit::Memory, Limit
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Notice {
+    /// `rank` is the one that met it, which may not be the one that tells it.
     Failure {
+        rank: usize,
         message: String,
         is_storage: bool,
     },
@@ -21,7 +23,8 @@ pub(super) enum Notice {
 }
 
 impl Notice {
-    pub fn of(halt: &Halt) -> Self {
+    /// The notice of a `halt` on `rank`.
+    pub fn of(halt: &Halt, rank: usize) -> Self {
         match halt {
             Halt::Limit(limit) => {
                 Self::Limit(LIMITS.iter().take_while(|&known| known != limit).count())
@@ -29,14 +32,13 @@ impl Notice {
             Halt::Error(Error::TooLittleMemory { least }) => {
                 Self::TooLittleMemory { least: *least }
             }
+            Halt::Error(Error::OnRank { rank, message, is_storage }) => {
+                Self::Failure { rank: *rank, message: message.clone(), is_storage: *is_storage }
+            }
             Halt::Error(error) => Self::Failure {
+                rank,
                 message: error.to_string(),
-                is_storage: matches!(
-                    error,
-                    Error::Io { .. }
-                        | Error::Damaged { .. }
-                        | Error::OnRank { is_storage: true, .. }
-                ),
+                is_storage: matches!(error, Error::Io { .. } | Error::Damaged { .. }),
             },
         }
     }
@@ -49,10 +51,9 @@ impl Notice {
         }
     }
 
-    /// The halt of the others, where this one came from `rank`.
-    pub fn into_halt(self, rank: usize) -> Halt {
+    pub fn into_halt(self) -> Halt {
         match self {
-            Self::Failure { message, is_storage } => {
+            Self::Failure { rank, message, is_storage } => {
                 Error::OnRank { rank, message, is_storage }.into()
             }
             Self::TooLittleMemory { least } => Error::TooLittleMemory { least }.into(),
