@@ -22,6 +22,7 @@ use std::sync::OnceLock;
 pub(super) use shape::Shape;
 
 use self::pull::Puller;
+use self::routes::Routes;
 use super::space::Permutations;
 use crate::space::{Key, Link, Space, WordMoves};
 
@@ -71,9 +72,13 @@ impl<K: Key> Permutations<K> {
         self.layout.pack(&self.numbered().cells(self.first_index(block)))
     }
 
+    fn note_bytes(&self) -> usize {
+        size_of::<Note<K>>() + 8 * self.mover.effects.len()
+    }
+
     fn note(&self, block: usize) -> Option<&Note<K>> {
         let notes = self.bitmaps().notes.get_or_init(|| {
-            let room = MAX_NOTE_BYTES / (size_of::<Note<K>>() + 8 * self.mover.effects.len());
+            let room = MAX_NOTE_BYTES / self.note_bytes();
             let blank = |_| Note {
                 successors: OnceLock::new(),
                 least: OnceLock::new(),
@@ -133,6 +138,12 @@ impl<K: Key> WordMoves<K> for Permutations<K> {
 
     fn first_colour_blocks(&self) -> Option<usize> {
         self.bitmaps().is_coloured.then(|| self.blocks() / 2)
+    }
+
+    fn table_bytes(&self) -> u64 {
+        // As much again is allowed for the notes' bounds, and for the allocator.
+        let notes = 2 * self.blocks().saturating_mul(self.note_bytes()).min(MAX_NOTE_BYTES);
+        (notes + Routes::most_bytes(self.bitmaps().shape)) as u64
     }
 
     fn links(&self, block: usize, links: &mut Vec<Link>) {

@@ -61,6 +61,13 @@ impl Routes {
         Self { shape, shuffles, firsts, kept, kept_hops: AtomicUsize::new(0) }
     }
 
+    /// About the most memory that the routes of `shape` take.
+    pub fn most_bytes(shape: Shape) -> usize {
+        let labels = shape.units * shape.unit_states;
+        let routes = labels.min(MAX_KEPT_HOPS / shape.units + shape.units + shape.unit_states);
+        labels * size_of::<OnceLock<Route>>() + routes * shape.units * (size_of::<Hop>() + 2)
+    }
+
     pub fn get(&self, chain: &Chain, label: usize) -> Cow<'_, Route> {
         let size = self.shape.unit_states;
         let (unit, bit) = (label / size, label % size);
