@@ -103,10 +103,14 @@ impl Ground {
 #[inline]
 pub(super) fn sift(layouts: &mut Vec<u64>, test: impl Fn(u64) -> bool) {
     let mut kept = 0;
-    for index in 0..layouts.len() {
-        let layout = layouts[index];
-        layouts[kept] = layout;
-        kept += usize::from(test(layout));
+    for first in (0..layouts.len()).step_by(64) {
+        // Testing comes first, since loads would wait on a store whose address a test decides.
+        let group = layouts[first..].iter().take(64).rev();
+        let mut passed = group.fold(0, |passed, &layout| 2 * passed + u64::from(test(layout)));
+        while passed != 0 {
+            layouts[kept] = layouts[first + passed.trailing_zeros() as usize];
+            (kept, passed) = (kept + 1, passed & (passed - 1));
+        }
     }
     layouts.truncate(kept);
 }

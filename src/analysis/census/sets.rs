@@ -57,7 +57,8 @@ impl<'a> Plan<'a> {
             if needs(largest) > bytes {
                 return Error::TooManyLayouts { layouts, is_exact: false, least: needs(largest) };
             }
-            Error::Unsupported("the layouts of this board are too varied to be counted".to_owned())
+            let message = "the layouts of this board are too varied to count in the memory at hand";
+            Error::Unsupported(message.to_owned())
         })?;
         if sets.is_empty() {
             let message = "no set of these pieces leaves that many cells empty";

@@ -194,20 +194,24 @@ impl<C: Cells, K: Key> Kernel for Rank<'_, C, K> {
     fn run(self, ops: impl BitOps) {
         let Self { set, ranker: Ranker { by_key, by_rank, misses, choices }, keys, out } = self;
         let (entries, mask_bits) = (by_key.len(), set.mask_bits);
-        let whole = |key: K, skeleton: u64| {
-            skeleton * set.masks.count + set.masks.rank((key & mask_bits).word(0) as u32)
+        let (count, rank_mask) = (set.masks.count, set.masks.ranker());
+        let whole = move |key: K, skeleton: u64| {
+            skeleton * count + rank_mask((key & mask_bits).word(0) as u32)
         };
-        let first = out.len();
+        let (first, by_key) = (out.len(), &mut by_key[..]);
         out.resize(first + keys.len(), 0);
-        misses.resize(misses.len().max(keys.len()), 0);
-        let (out, mut missed) = (&mut out[first..], 0);
-        for (index, (&key, rank)) in keys.iter().zip(&mut *out).enumerate() {
-            let entry = by_key[place_of(key & !mask_bits, entries)];
-            *rank = whole(key, entry.1);
-            misses[missed] = index;
-            missed += usize::from(entry.0 != key & !mask_bits);
+        let out = &mut out[first..];
+        misses.clear();
+        for (group, (keys, out)) in keys.chunks(LANES).zip(out.chunks_mut(LANES)).enumerate() {
+            let mut missed = 0_u64;
+            for (&key, rank) in keys.iter().zip(out).rev() {
+                let entry = by_key[place_of(key & !mask_bits, entries)];
+                *rank = whole(key, entry.1);
+                missed = 2 * missed + u64::from(entry.0 != key & !mask_bits);
+            }
+            misses.extend(missed.iter().map(|lane| group * LANES + lane as usize));
         }
-        for indexes in misses[..missed].chunks(LANES) {
+        for indexes in misses.chunks(LANES) {
             for (lane, &index) in indexes.iter().enumerate() {
                 let mut free = set.codec.floor;
                 for (slot, choice_at) in set.codec.slots.iter().zip(&set.choices) {

@@ -41,10 +41,14 @@ impl Subsets {
         (3 * size_of_val(&*self.low_ranks) + size_of_val(&*self.high_ranks)) as u64
     }
 
+    /// The function from a mask to its rank. A hot loop keeps its tables in registers.
     #[inline(always)]
-    pub fn rank(&self, mask: u32) -> u64 {
-        let low = self.low_ranks[(mask & ((1 << self.low_bits) - 1)) as usize];
-        u64::from(self.high_ranks[(mask >> self.low_bits) as usize]) + u64::from(low)
+    pub fn ranker(&self) -> impl Fn(u32) -> u64 + Copy {
+        let (low_ranks, high_ranks, bits) = (&*self.low_ranks, &*self.high_ranks, self.low_bits);
+        move |mask| {
+            let low = low_ranks[mask as usize & (low_ranks.len() - 1)];
+            u64::from(high_ranks[(mask >> bits) as usize]) + u64::from(low)
+        }
     }
 
     #[inline(always)]
@@ -74,7 +78,7 @@ mod tests {
             assert_eq!(u128::from(subsets.count), binomial(bits as usize, ones as usize));
             let masks = (0..1_u32 << bits).filter(|mask| mask.count_ones() == ones);
             for (rank, mask) in (0..).zip(masks) {
-                assert_eq!((subsets.rank(mask), subsets.unrank(rank)), (rank.into(), mask));
+                assert_eq!((subsets.ranker()(mask), subsets.unrank(rank)), (rank.into(), mask));
             }
         }
     }
@@ -84,6 +88,6 @@ mod tests {
         let subsets = Subsets::new(MOST_BITS, 16);
         assert_eq!(subsets.count, 601_080_390);
         assert_eq!(subsets.unrank(601_080_389), 0xFFFF_0000);
-        assert_eq!(subsets.rank(0xFFFF_0000), 601_080_389);
+        assert_eq!(subsets.ranker()(0xFFFF_0000), 601_080_389);
     }
 }
