@@ -1,1 +1,293 @@
-//! census
+//! The census of sliding blocks, against the plain one and against known figures.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::time::Duration;
+
+use statewave::analysis::{Findings, Limit, Totals};
+use statewave::{Census, Error, Metric, Options, Puzzle, Record, Solver, formats};
+
+use crate::generate::blocks::Plan;
+use crate::generate::{Dice, for_all};
+use crate::reference::Point;
+use crate::reference::blocks::Blocks;
+use crate::reference::census::{Component, Drawing, Universe};
+use crate::setting::Setting;
+
+/// How many partial layouts the plain census may try, and the most layouts for a plain diameter.
+const EFFORT: usize = 1500;
+const DIAMETER_UP_TO: usize = 150;
+
+/// The sets of a small Klotski: 5,000 layouts or so, with large components and small.
+const SMALL: &str = "blocks:AAb./AAcc/d.e./d...,..../..../.AA./.AA.";
+
+type Empty = Option<RangeInclusive<usize>>;
+
+fn named(name: &str) -> Puzzle {
+    formats::lookup(name).unwrap().get(0).unwrap()
+}
+
+fn with_records(
+    census: &Census,
+    options: &Options,
+) -> Result<(Findings<Puzzle>, Vec<Record>), Error> {
+    let mut records = Vec::new();
+    Ok((census.run_with_records(options, 0, |record| records.push(record))?, records))
+}
+
+/// All that complete runs must agree in.
+fn answer(found: &Findings<Puzzle>) -> impl PartialEq + std::fmt::Debug + use<> {
+    let found = found.clone();
+    (
+        found.layouts,
+        found.surveyed,
+        found.totals,
+        found.histogram,
+        found.positions,
+        found.piece_sets,
+    )
+}
+
+fn drawing(puzzle: &Puzzle) -> Drawing {
+    let mut pieces: BTreeMap<String, Vec<Point>> = BTreeMap::new();
+    for (row, cells) in (0..).zip(puzzle.picture().rows) {
+        for (column, cell) in (0..).zip(cells).filter(|(_, cell)| !".#-".contains(&cell.text)) {
+            pieces.entry(cell.text).or_default().push((row, column));
+        }
+    }
+    Vec::from_iter(BTreeSet::from_iter(pieces.into_values()))
+}
+
+fn histogram<'a>(components: impl IntoIterator<Item = &'a Component>) -> Vec<u64> {
+    let mut histogram = Vec::new();
+    for &(distance, _) in components.into_iter().flat_map(|component| &component.distances) {
+        histogram.resize(histogram.len().max(distance + 1), 0);
+        histogram[distance] += 1;
+    }
+    histogram
+}
+
+#[track_caller]
+fn check_totals(totals: &Option<Totals>, components: &[&Component], has_goal: bool) {
+    let (totals, histogram) = (totals.as_ref().unwrap(), histogram(components.iter().copied()));
+    let solvable = components.iter().filter(|component| !component.distances.is_empty());
+    assert_eq!(totals.components as usize, components.len());
+    assert_eq!(Some(totals.largest as usize), components.iter().map(|it| it.size).max());
+    assert_eq!(totals.solvable_layouts, has_goal.then(|| histogram.iter().sum()));
+    assert_eq!(totals.solvable_components, has_goal.then(|| solvable.count() as u64));
+    assert_eq!(totals.distance, histogram.len().checked_sub(1));
+    assert_eq!(totals.count, histogram.last().copied());
+    assert_eq!(totals.diameter, components.iter().filter_map(|it| it.diameter).max());
+}
+
+/// Checks the census of `blocks` against the plain one, and gives how it was run.
+fn check(blocks: &Blocks, empty: &Empty, setting: Setting) -> statewave::analysis::Run {
+    let universe = Universe::new(&blocks.board, empty.clone(), EFFORT).unwrap();
+    let (has_goal, with_diameter) =
+        (!blocks.board.goals.is_empty(), universe.len() <= DIAMETER_UP_TO);
+    let components = universe.components(with_diameter);
+    let mut census = Census::new(&formats::parse(&blocks.to_string()).unwrap(), None).unwrap();
+    census = empty.iter().cloned().fold(census, Census::vary);
+    census = if with_diameter { census.with_diameter() } else { census };
+    let (found, records) = match has_goal {
+        true => with_records(&census, &setting.options()).unwrap(),
+        false => (census.run(&setting.options()).unwrap(), Vec::new()),
+    };
+
+    assert_eq!(found.layouts, Some(universe.len() as u64));
+    check_totals(&found.totals, &Vec::from_iter(&components), has_goal);
+    assert_eq!(found.histogram, has_goal.then(|| histogram(&components)));
+    let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    components.iter().for_each(|it| sets.entry(it.pieces.clone()).or_default().push(it));
+    assert_eq!(found.piece_sets.as_ref().unwrap().len(), sets.len());
+    for (set, (pieces, components)) in found.piece_sets.iter().flatten().zip(sets) {
+        assert_eq!(Vec::from_iter(set.pieces.iter().map(|kind| kind.1)), pieces);
+        assert_eq!(set.layouts as usize, components.iter().map(|it| it.size).sum::<usize>());
+        check_totals(&set.totals, &components, has_goal);
+    }
+
+    let first = |&(distance, index): &(usize, usize)| (Reverse(distance), index);
+    let mut hardest = Vec::from_iter(components.iter().flat_map(|it| &it.distances).map(first));
+    hardest.sort_unstable();
+    let expected = hardest.iter().take(setting.top).map(|it| (it.0.0, universe.drawing(it.1)));
+    let positions = found.positions.as_ref().unwrap();
+    let listed = positions.iter().map(|it| (it.distance, drawing(&it.state)));
+    assert_eq!(Vec::from_iter(listed), Vec::from_iter(expected));
+    if let Some(position) = positions.first() {
+        let solver = Solver::new(&formats::parse(&formats::write(&position.state)).unwrap(), None);
+        let solution = solver.unwrap().solve(&Setting::PLAIN.options()).unwrap();
+        assert_eq!(solution.length, Some(position.distance));
+    }
+
+    let mut expected = Vec::from_iter(components.iter().filter_map(|component| {
+        let (Reverse(distance), index) = component.distances.iter().map(first).min()?;
+        Some((distance, component.size as u64, universe.drawing(index)))
+    }));
+    let written = records.iter().map(|it| (it.distance, it.component, drawing(&it.puzzle)));
+    let mut written = Vec::from_iter(written);
+    expected.sort_unstable();
+    written.sort_unstable();
+    assert_eq!(written, expected);
+    if has_goal {
+        assert_eq!(with_records(&census, &Setting::PLAIN.options()).unwrap().1, records);
+    }
+    found.run
+}
+
+/// Checks puzzles to random plans. Gives the orders of symmetry used, and the layers shared.
+fn check_plans(cases: u32, empty: Empty, plan: impl Fn(&mut Dice) -> Plan) -> (Vec<usize>, usize) {
+    let generate = |dice: &mut Dice| {
+        let blocks = plan(dice).build(dice)?;
+        let layouts = Universe::new(&blocks.board, empty.clone(), EFFORT)?.len();
+        (layouts > 0).then_some(blocks)
+    };
+    let (mut orders, mut shared) = (BTreeSet::new(), 0);
+    for_all(cases, 1, generate, |case| {
+        let run = check(&case.rules, &empty, case.setting);
+        orders.insert(run.symmetry_order);
+        shared += run.parallel_layers;
+    });
+    (Vec::from_iter(orders), shared)
+}
+
+fn few_pieces(dice: &mut Dice) -> Plan {
+    Plan { max_pieces: dice.within(2..=9), ..Plan::small(dice) }
+}
+
+#[test]
+fn small_boards() {
+    let (_, shared) = check_plans(100, None, few_pieces);
+    assert!(shared > 0, "no layer was shared among threads");
+}
+
+#[test]
+fn symmetric_boards() {
+    let plan = |dice: &mut Dice| Plan { symmetric: true, ..few_pieces(dice) };
+    assert_eq!(check_plans(120, None, plan).0, [1, 2, 4, 8]);
+}
+
+#[test]
+fn varied_pieces() {
+    check_plans(40, Some(0..=usize::MAX), few_pieces);
+    check_plans(40, Some(2..=3), few_pieces);
+}
+
+#[test]
+fn large_boards_with_few_pieces() {
+    check_plans(20, None, |dice| {
+        let size = dice.pick(&[(3, 11), (8, 8), (5, 13), (8, 16), (12, 12), (4, 128)]);
+        Plan { max_pieces: dice.within(1..=2), wall_rate: 60, ..Plan::sparse(dice, size) }
+    });
+}
+
+#[test]
+fn known_censuses() {
+    for (name, sizes, by_moves, by_steps) in [
+        ("klotski", [65_880, 898, 25_955, 53_954], (93, 2), (126, 4)),
+        ("bickford-4x4", [16_968, 419, 9_591, 13_584], (132, 1), (181, 1)),
+    ] {
+        for (metric, hardest) in [(Metric::Move, by_moves), (Metric::Step, by_steps)] {
+            let census = Census::new(&named(name), Some(metric)).unwrap();
+            let found = census.run(&Options::default()).unwrap();
+            let Totals { components, largest, solvable_layouts, distance, count, .. } =
+                found.totals.unwrap();
+            assert_eq!([found.surveyed, components, largest, solvable_layouts.unwrap()], sizes);
+            assert_eq!(distance.zip(count), Some(hardest));
+        }
+    }
+}
+
+#[test]
+fn the_diameter_of_klotski() {
+    for (metric, diameter) in [(Metric::Step, 190), (Metric::Slide, 156), (Metric::Move, 145)] {
+        let census = Census::new(&named("klotski"), Some(metric)).unwrap().with_diameter();
+        assert_eq!(
+            census.run(&Options::default()).unwrap().totals.unwrap().diameter,
+            Some(diameter)
+        );
+    }
+}
+
+#[test]
+fn every_klotski_is_counted_before_any_is_searched() {
+    let mut options = Options::default();
+    options.max_depth = Some(0);
+    let census = Census::new(&named("klotski"), None).unwrap().vary(2..=usize::MAX);
+    let found = census.run(&options).unwrap();
+    assert_eq!((found.layouts, found.piece_sets.unwrap().len()), (Some(29_334_498), 203));
+    assert_eq!(found.run.stopped_by, Some(Limit::Depth));
+    assert_eq!((found.totals, found.histogram, found.positions), (None, None, None));
+}
+
+#[test]
+fn a_universe_that_cannot_fit_is_refused_with_its_size() {
+    let census = Census::new(&named("blocks:ABCD/EFGH/IJ../....,JIHG/FEDC/BA../...."), None);
+    let mut options = Options::default();
+    options.memory = Some(1 << 30);
+    let Err(Error::TooManyLayouts { layouts, is_exact, least, .. }) = census.unwrap().run(&options)
+    else {
+        panic!("it was not refused");
+    };
+    assert_eq!((layouts, is_exact), ((7..=16).product(), true));
+    assert!(u128::from(least) < layouts, "it takes more than a byte a layout");
+}
+
+/// Options with every threshold low, which checkpoint at every step in `directory`.
+fn resumable(threads: usize, directory: &tempfile::TempDir) -> Options {
+    let mut options = Setting { threads, ..Setting::FORCED }.options();
+    options.work_dir = Some(directory.path().to_owned());
+    options
+}
+
+#[test]
+fn an_interrupted_census_resumes_within_a_set_and_between_sets() {
+    let fixed = Census::new(&named(SMALL), None).unwrap();
+    for (census, stride) in [(fixed.clone(), 3), (fixed.vary(1..=2), 6)] {
+        let (expected, records) = with_records(&census, &Options::default()).unwrap();
+        let directory = tempfile::tempdir().unwrap();
+        for turn in 0.. {
+            let mut options = resumable(1 + turn % 2, &directory);
+            let (flag, events) = (Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
+            options.interrupt = Some(flag.clone());
+            options.observer = Some(Arc::new(move |_| {
+                flag.store(events.fetch_add(1, SeqCst) >= stride, SeqCst);
+            }));
+            let (found, written) = with_records(&census, &options).unwrap();
+            assert_eq!(found.run.resumed_from.is_some(), turn > 0);
+            assert_eq!(written, records[..written.len()]);
+            if found.run.is_complete() {
+                assert!(turn > 0, "it was never interrupted");
+                assert_eq!((answer(&found), written), (answer(&expected), records));
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn a_failure_of_the_disk_at_any_point_loses_nothing() {
+    let census = Census::new(&named("blocks:Ab./.cc,.../..A"), None).unwrap().vary(1..=2);
+    let (expected, records) = with_records(&census, &Options::default()).unwrap();
+    for failing in 0.. {
+        let directory = tempfile::tempdir().unwrap();
+        let (mut options, calls) = (resumable(2, &directory), AtomicUsize::new(0));
+        options.checkpoint_every = Duration::ZERO;
+        options.tuning.fault =
+            Some(Arc::new(move |_| match calls.fetch_add(1, SeqCst) == failing {
+                true => Err(io::ErrorKind::StorageFull.into()),
+                false => Ok(()),
+            }));
+        let first = with_records(&census, &options);
+        let (found, written) = with_records(&census, &resumable(1, &directory)).unwrap();
+        assert_eq!((answer(&found), &written), (answer(&expected), &records));
+        if first.is_ok() || failing == 40 {
+            assert!(failing > 10, "the disk was hardly used");
+            break;
+        }
+    }
+}
