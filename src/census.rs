@@ -108,7 +108,7 @@ impl Census {
     /// `min_distance` from the goal; for [`Census::rush`], of each minimal one.
     ///
     /// Records come one at a time from any thread, in an order that the options do not change. A
-    /// resumed census passes them all again, from the first.
+    /// resumed census passes them all again, from the first. Of several ranks, only rank 0 gets any.
     pub fn run_with_records(
         &self,
         options: &Options,

@@ -8,6 +8,7 @@ use std::time::Instant;
 use super::args::{CensusFlags, SearchFlags, Source};
 use super::failure::{self, Failure};
 use super::input::{Input, is_dash};
+use super::launch;
 use super::memory::{self, Cap};
 use super::output::{self, OutputFile, Printer, Printout};
 use super::progress::{Meter, watch};
@@ -73,13 +74,16 @@ pub fn run(
         let report = command.survey(turn, &meter);
         meter.finish_puzzle();
         // After a failure to write the records, the census was stopped for no reason of its own.
-        command.records.as_mut().map_or(Ok(()), |file| file.finish(report.is_ok()))?;
+        launch::together(
+            command.records.as_mut().map_or(Ok(()), |file| file.finish(report.is_ok())),
+        )?;
         limits.extend(report.as_ref().ok().and_then(|report| report.findings.run.stopped_by));
-        meter.without_bar(|| {
+        let printed = meter.without_bar(|| {
             let saved = report.as_ref().map_or(Ok(()), |report| command.save_csv(report));
             let printout = report.map(|report| command.printout(&report));
             saved.and(printer.print(command.index(turn), printout))
-        })
+        });
+        launch::together(printed)
     });
     meter.close();
     printed?;
@@ -180,7 +184,7 @@ impl<'a> Command<'a> {
             subject,
             has_piece_sets: matches!(self.boards, Boards::Puzzles(_)),
             has_diameter: self.scope.diameter,
-            peak_memory_bytes: memory::peak_resident(),
+            peak_memory_bytes: memory::greatest_peak()?,
         })
     }
 

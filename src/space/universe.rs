@@ -35,6 +35,7 @@ pub(crate) trait Surveyor: Send {
 }
 
 /// What is wanted of a task, and what it has given.
+#[derive(Clone)]
 pub(crate) struct Survey {
     pub tally: Tally,
     /// In an order that depends on the task alone.
@@ -66,7 +67,7 @@ pub(crate) struct Tally {
 }
 
 /// The hardest layout of one component.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub distance: usize,
     /// The layouts in its component.

@@ -12,6 +12,7 @@ use std::time::Duration;
 use statewave::analysis::{Findings, Limit, Totals};
 use statewave::{Census, Error, Metric, Options, Puzzle, Record, Solver, formats};
 
+use crate::cluster::on_ranks;
 use crate::generate::blocks::Plan;
 use crate::generate::{Dice, for_all};
 use crate::reference::Point;
@@ -237,11 +238,19 @@ fn a_universe_that_cannot_fit_is_refused_with_its_size() {
     assert!(u128::from(least) < layouts, "it takes more than a byte a layout");
 }
 
-/// Options with every threshold low, which checkpoint at every step in `directory`.
+/// Options with every threshold low, which checkpoint in `directory`.
 fn resumable(threads: usize, directory: &tempfile::TempDir) -> Options {
     let mut options = Setting { threads, ..Setting::FORCED }.options();
     options.work_dir = Some(directory.path().to_owned());
     options
+}
+
+/// Interrupts the census at the report of progress after so many `reports`.
+fn interrupt_after(reports: usize, options: &mut Options) {
+    let (flag, seen) = (Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
+    options.interrupt = Some(flag.clone());
+    let observer = move |_: &_| flag.store(seen.fetch_add(1, SeqCst) >= reports, SeqCst);
+    options.observer = Some(Arc::new(observer));
 }
 
 #[test]
@@ -252,11 +261,7 @@ fn an_interrupted_census_resumes_within_a_set_and_between_sets() {
         let directory = tempfile::tempdir().unwrap();
         for turn in 0.. {
             let mut options = resumable(1 + turn % 2, &directory);
-            let (flag, events) = (Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
-            options.interrupt = Some(flag.clone());
-            options.observer = Some(Arc::new(move |_| {
-                flag.store(events.fetch_add(1, SeqCst) >= stride, SeqCst);
-            }));
+            interrupt_after(stride, &mut options);
             let (found, written) = with_records(&census, &options).unwrap();
             assert_eq!(found.run.resumed_from.is_some(), turn > 0);
             assert_eq!(written, records[..written.len()]);
@@ -288,6 +293,49 @@ fn a_failure_of_the_disk_at_any_point_loses_nothing() {
         if first.is_ok() || failing == 40 {
             assert!(failing > 10, "the disk was hardly used");
             break;
+        }
+    }
+}
+
+/// The census on so many `ranks`, of which only the last may be interrupted, after `batches`.
+fn on_cluster(
+    census: &Census,
+    ranks: usize,
+    directory: &tempfile::TempDir,
+    batches: usize,
+) -> (Findings<Puzzle>, Vec<Record>) {
+    let mut all = on_ranks(ranks, |cluster| {
+        let mut options = resumable(1 + cluster.rank() % 2, directory);
+        if cluster.rank() + 1 == ranks {
+            interrupt_after(batches, &mut options);
+        }
+        options.cluster = cluster;
+        with_records(census, &options).unwrap()
+    });
+    let first = all.remove(0);
+    for (found, records) in all {
+        assert_eq!((answer(&found), records), (answer(&first.0), Vec::new()));
+        assert_eq!((found.run.ranks, found.run.stopped_by), (ranks, first.0.run.stopped_by));
+    }
+    first
+}
+
+#[test]
+fn ranks_share_a_census_and_any_number_of_them_resumes_it() {
+    let fixed = Census::new(&named(SMALL), None).unwrap();
+    for census in [fixed.clone().vary(1..=2), Census::rush(4, 1, None), fixed] {
+        let (expected, records) = with_records(&census, &Options::default()).unwrap();
+        let has_many_tasks = expected.piece_sets.as_ref().is_none_or(|sets| sets.len() > 1);
+        let directory = tempfile::tempdir().unwrap();
+        for (ranks, batches) in [(2, 1), (1, 2), (3, usize::MAX), (2, usize::MAX)] {
+            let (found, written) = on_cluster(&census, ranks, &directory, batches);
+            assert_eq!(written, records[..written.len()]);
+            if batches == usize::MAX {
+                assert_eq!((answer(&found), &written), (answer(&expected), &records));
+            } else if has_many_tasks && ranks > 1 {
+                assert_eq!(found.run.stopped_by, Some(Limit::Interrupt));
+                assert!(found.surveyed > 0);
+            }
         }
     }
 }

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use super::results::Totals;
 use super::sweep::{self, Sweep};
 use super::{Question, Sink, snapshot};
-use crate::engine::{Base, Error, Event, Journal, Options, Phase, Progress, Step};
-use crate::space::universe::{Record, Tally};
+use crate::engine::{Base, Error, Event, Halt, Journal, Options, Phase, Progress, Step};
+use crate::space::universe::{Record, Survey, Tally};
 
 /// The bytes of records that make a frame.
 const FRAME_BYTES: usize = 64 << 10;
@@ -51,20 +51,26 @@ pub(super) struct Books {
 
 impl<'a> Ledger<'a> {
     /// Locks the work directory for the universe with this `identity`, if the options give one.
+    /// Of several ranks, only the first does.
     pub fn open(
         question: &'a Question,
         (identity, total): (String, u64),
         options: &Options,
         sink: Sink<'a>,
     ) -> Result<Self, Error> {
+        let journal = match options.cluster.rank() {
+            0 => Journal::open(options, question.to_string(), identity),
+            _ => Ok(None),
+        };
+        let journal = options.cluster.agree_on_error(journal.map_err(Halt::from))?;
         Ok(Self {
             question,
-            books: Books { symmetry_order: 1, ..Books::default() },
+            books: Books::default(),
             unfinished: None,
             resumed_from: None,
             total,
             sink,
-            journal: Journal::open(options, question.to_string(), identity)?,
+            journal,
             frame: Vec::new(),
             checkpoint_every: options.checkpoint_every,
             last_checkpoint: Instant::now(),
@@ -74,6 +80,14 @@ impl<'a> Ledger<'a> {
 
     /// Takes up the checkpoint, if there is one, and passes its records to the caller.
     pub fn resume(&mut self, base: &Base) -> Step {
+        self.read_journal(base)?;
+        let own = (std::mem::take(&mut self.books), self.resumed_from.take());
+        (self.books, self.resumed_from) = base.cluster.gather(own)?.swap_remove(0);
+        self.report(0, base);
+        Ok(())
+    }
+
+    fn read_journal(&mut self, base: &Base) -> Step {
         let Some(journal) = &mut self.journal else { return Ok(()) };
         let Some(saved) = journal.restore(base)? else { return Ok(()) };
         (self.books, self.unfinished) = saved;
@@ -98,6 +112,13 @@ impl<'a> Ledger<'a> {
     /// The least distance that could still enter the list of the hardest layouts.
     pub fn listed_from(&self) -> usize {
         self.books.tally.listed_from(self.question.top)
+    }
+
+    /// What a later task is to fill in.
+    pub fn blank_survey(&self) -> Survey {
+        let (&Question { records_from, top, .. }, listed_from) =
+            (self.question, self.listed_from());
+        Survey { tally: Tally::default(), records: Vec::new(), records_from, top, listed_from }
     }
 
     /// Adds the next task.

@@ -1,7 +1,7 @@
 //! The census: every layout of a board, reachable or not. `docs/census.md` gives the method.
 //!
-//! A universe is a list of tasks. The [`relay`] runs them side by side, and the [`ledger`] adds them
-//! up in order, so that no result depends on the threads. A family either surveys its own tasks, or
+//! A universe is a list of tasks. The [`relay`] runs them side by side, or [`spread`] over ranks,
+//! and the [`ledger`] adds them up in order, so that no result depends on either. A family either surveys its own tasks, or
 //! offers numbered [`sets`] of pieces for a [`sweep`].
 
 mod component;
@@ -16,6 +16,7 @@ mod round;
 mod scout;
 mod sets;
 mod snapshot;
+mod spread;
 mod sweep;
 
 use std::cell::Cell;
@@ -29,7 +30,7 @@ use sets::Plan;
 use super::{Position, Run};
 use crate::engine::{Base, Crew, Engine, Error, Halt, Limit, Options, Step, Symmetry};
 use crate::space::piece_sets::PieceSets;
-use crate::space::universe::{Code, Record, Universe};
+use crate::space::universe::{Code, Record, Survey, Surveyor, Universe};
 
 /// The memory of a thread beside its surveyor's: its stack, and the task in hand.
 const THREAD_BYTES: u64 = 512 << 10;
@@ -63,31 +64,32 @@ pub(crate) fn of_tasks(
     options: &Options,
     sink: Sink,
 ) -> Result<Findings<Code>, Error> {
-    let (started, question) = (Instant::now(), Question::new(wanted, options, None)?);
-    let (base, layouts) = (Base::without_store(options, started), universe.layouts());
-    let (memory, each) =
-        (options.memory.unwrap_or(u64::MAX), THREAD_BYTES + universe.surveyor_bytes());
+    let (sitting, question) = (Sitting::begin(options), Question::new(wanted, options, None)?);
+    let (base, layouts) = (&sitting.base, universe.layouts());
+    let memory = options.memory.unwrap_or(u64::MAX);
+    let each = THREAD_BYTES + universe.surveyor_bytes();
     // An eighth of the memory is for finished tasks that wait for their turn.
     let room = usize::try_from(memory / 8 * 7 / each).unwrap_or(usize::MAX);
-    if room == 0 {
-        let (layouts, least) = (layouts.into(), each.div_ceil(7) * 8);
-        return Err(Error::TooManyLayouts { layouts, is_exact: true, least });
-    }
+    let least = each.div_ceil(7) * 8;
+    let refusal = Error::TooManyLayouts { layouts: layouts.into(), is_exact: true, least };
+    base.cluster.agree_on_error(if room == 0 { Err(refusal.into()) } else { Ok(()) })?;
     let crew = Crew::new(Some(threads(options).min(room)), || universe.surveyor());
+    let job = |surveyor: &mut Box<dyn Surveyor + '_>, task, survey: &mut Survey| {
+        let stop = Cell::new(None);
+        let must_stop = || base.check_limits().map_err(|halt| stop.set(Some(halt))).is_err();
+        surveyor.survey(task, survey, &must_stop);
+        stop.take().map_or(Ok(()), Err)
+    };
     let mut ledger = Ledger::open(&question, (universe.identity(), layouts), options, sink)?;
-    let outcome = ledger.resume(&base).and_then(|()| {
-        ledger.report(0, &base);
-        let (end, backlog) = (universe.tasks(), memory / 8);
-        relay::run(&mut ledger, end, (&crew, backlog), &base, &|surveyor, task, survey| {
-            let stop = Cell::new(None);
-            surveyor.survey(task, survey, &|| {
-                base.check_limits().map_err(|halt| stop.set(Some(halt))).is_err()
-            });
-            stop.take().map_or(Ok(()), Err)
-        })
+    let outcome = ledger.resume(base).and_then(|()| {
+        let (end, means) = (universe.tasks(), (&crew, memory / 8));
+        if base.cluster.is_alone() {
+            return relay::run(&mut ledger, end, means, base, &job);
+        }
+        spread::run(&mut ledger, end, means, base, (&job, &|(), _, _| Err(Limit::Memory.into())))
     });
     ledger.books.symmetry_order = universe.symmetry_order();
-    let run = Run { threads: crew.size(), ..close(&mut ledger, outcome, options, started)? };
+    let run = Run { threads: crew.size(), ..sitting.close(&mut ledger, outcome)? };
     Ok(question.findings(Some(layouts), ledger.books, run))
 }
 
@@ -98,26 +100,19 @@ pub(crate) fn of_sets(
     options: &Options,
     sink: Sink,
 ) -> Result<Findings<Code>, Error> {
-    let (started, question) = (Instant::now(), Question::new(wanted, options, Some(universe))?);
-    let base = Base::without_store(options, started);
-    let plan = match Plan::new(universe, &question, options, &base) {
+    let sitting = Sitting::begin(options);
+    let (base, question) = (&sitting.base, Question::new(wanted, options, Some(universe))?);
+    let plan = match base.cluster.agree_on(Plan::new(universe, &question, options, base)) {
         Ok(plan) => plan,
         Err(Halt::Error(error)) => return Err(error),
         Err(Halt::Limit(limit)) => {
-            return Ok(question.findings(
-                None,
-                Books::default(),
-                run(Some(limit), options, started),
-            ));
+            return Ok(question.findings(None, Books::default(), sitting.run(Some(limit))));
         }
     };
     let mut ledger = Ledger::open(&question, (universe.identity(), plan.layouts), options, sink)?;
     let mut parallel_layers = 0;
-    let outcome = ledger.resume(&base).and_then(|()| {
-        ledger.report(0, &base);
-        plan.work(&mut ledger, &mut parallel_layers)
-    });
-    let run = Run { parallel_layers, ..close(&mut ledger, outcome, options, started)? };
+    let outcome = ledger.resume(base).and_then(|()| plan.work(&mut ledger, &mut parallel_layers));
+    let run = Run { parallel_layers, ..sitting.close(&mut ledger, outcome)? };
     let (names, mut rows) = (universe.kinds(), std::mem::take(&mut ledger.books.rows).into_iter());
     let sets = plan.sets.into_iter().map(|set| PieceSet {
         pieces: names.iter().cloned().zip(set.pieces).collect(),
@@ -133,40 +128,55 @@ fn threads(options: &Options) -> usize {
     options.threads.unwrap_or_else(rayon::current_num_threads).max(1)
 }
 
-/// Saves the ledger, unless `outcome` is an error, and says how the census went.
-fn close(
-    ledger: &mut Ledger,
-    outcome: Step,
-    options: &Options,
+/// One run of a census, which may be one of several that resume each other.
+struct Sitting {
+    base: Base,
+    threads: usize,
     started: Instant,
-) -> Result<Run, Error> {
-    let stopped_by = match outcome {
-        Ok(()) => None,
-        Err(Halt::Limit(limit)) => Some(limit),
-        Err(Halt::Error(error)) => return Err(error),
-    };
-    ledger.checkpoint(None)?;
-    Ok(Run {
-        symmetry_order: ledger.books.symmetry_order,
-        resumed_from: ledger.resumed_from.map(|tasks| tasks as usize),
-        ..run(stopped_by, options, started)
-    })
+    sent_before: u64,
 }
 
-fn run(stopped_by: Option<Limit>, options: &Options, started: Instant) -> Run {
-    Run {
-        stopped_by,
-        engine: Engine::Bitmap,
-        threads: threads(options),
-        ranks: options.cluster.ranks(),
-        sent_bytes: 0,
-        symmetry_order: 1,
-        classes: 0,
-        elapsed: started.elapsed(),
-        spilled_bytes: 0,
-        resumed_from: None,
-        memory_needed: None,
-        parallel_layers: 0,
+impl Sitting {
+    fn begin(options: &Options) -> Self {
+        let (started, sent_before) = (Instant::now(), options.cluster.sent_bytes());
+        let base = Base::without_store(options, started);
+        Self { base, threads: threads(options), started, sent_before }
+    }
+
+    /// Saves the ledger, unless `outcome` is an error on any rank, and says how the run went.
+    fn close(&self, ledger: &mut Ledger, outcome: Step) -> Result<Run, Error> {
+        let cluster = &self.base.cluster;
+        let stopped_by = match cluster.agree_on(outcome) {
+            Ok(()) => None,
+            Err(Halt::Limit(limit)) => Some(limit),
+            Err(Halt::Error(error)) => return Err(error),
+        };
+        let own = (ledger.books.symmetry_order, cluster.sent_bytes() - self.sent_before);
+        let saved = ledger.checkpoint(None).map_err(Halt::from);
+        let all = cluster.agree_on_error(saved.and_then(|()| cluster.gather(own)))?;
+        Ok(Run {
+            symmetry_order: all.iter().map(|rank| rank.0).fold(1, usize::max),
+            sent_bytes: all.iter().map(|rank| rank.1).sum(),
+            resumed_from: ledger.resumed_from.map(|tasks| tasks as usize),
+            ..self.run(stopped_by)
+        })
+    }
+
+    fn run(&self, stopped_by: Option<Limit>) -> Run {
+        Run {
+            stopped_by,
+            engine: Engine::Bitmap,
+            threads: self.threads,
+            ranks: self.base.cluster.ranks(),
+            sent_bytes: 0,
+            symmetry_order: 1,
+            classes: 0,
+            elapsed: self.started.elapsed(),
+            spilled_bytes: 0,
+            resumed_from: None,
+            memory_needed: None,
+            parallel_layers: 0,
+        }
     }
 }
 

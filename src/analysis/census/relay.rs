@@ -6,13 +6,16 @@ use std::thread;
 
 use super::ledger::Ledger;
 use crate::engine::{Base, Crew, Staffing, Step, lock};
-use crate::space::universe::{Survey, Tally};
+use crate::space::universe::Survey;
 
 /// How many tasks for each thread may be finished while they wait for an earlier one.
 const LEAD: u64 = 256;
 /// About the memory of a waiting task, and of each of its records and listed layouts beside its code.
 const TASK_BYTES: u64 = 2048;
 const ENTRY_BYTES: u64 = 96;
+
+/// What surveys a task, with a thread's working memory.
+pub(super) type Job<'a, W> = &'a (dyn Fn(&mut W, u64, &mut Survey) -> Step + Sync);
 
 struct Shared<'a, 'b> {
     ledger: &'a mut Ledger<'b>,
@@ -31,7 +34,7 @@ pub(super) fn run<W: Send>(
     end: u64,
     (crew, backlog_bytes): (&Crew<W>, u64),
     base: &Base,
-    survey: &(dyn Fn(&mut W, u64, &mut Survey) -> Step + Sync),
+    survey: Job<W>,
 ) -> Step {
     let (first, caller) = (ledger.books.tasks, thread::current().id());
     let shared = Shared {
@@ -50,7 +53,7 @@ pub(super) fn run<W: Send>(
             ahead > 0 && is_full && !shared.is_broken
         };
         let turn = moved_on.wait_while(lock(&shared), is_too_early);
-        let mut blank = turn.unwrap_or_else(PoisonError::into_inner).blank_survey();
+        let mut blank = turn.unwrap_or_else(PoisonError::into_inner).ledger.blank_survey();
         let mut baton = Baton { shared: &shared, moved_on: &moved_on, is_passed: false };
         base.check_limits()?;
         survey(worker, task, &mut blank)?;
@@ -65,12 +68,6 @@ pub(super) fn run<W: Send>(
 }
 
 impl Shared<'_, '_> {
-    fn blank_survey(&self) -> Survey {
-        let (question, listed_from) = (self.ledger.question, self.ledger.listed_from());
-        let (records_from, top) = (question.records_from, question.top);
-        Survey { tally: Tally::default(), records: Vec::new(), records_from, top, listed_from }
-    }
-
     fn deliver(&mut self, task: u64, survey: Survey) -> Step {
         self.waiting_bytes += bytes(&survey);
         self.waiting.insert(task, survey);
@@ -86,7 +83,8 @@ impl Shared<'_, '_> {
     }
 }
 
-fn bytes(survey: &Survey) -> u64 {
+/// About the memory that `survey` takes.
+pub(super) fn bytes(survey: &Survey) -> u64 {
     let listed = survey.tally.hardest.iter().map(|(_, code)| code);
     let codes = listed.chain(survey.records.iter().map(|record| &record.layout));
     TASK_BYTES + codes.map(|code| ENTRY_BYTES + code.len() as u64).sum::<u64>()

@@ -7,9 +7,9 @@ use super::Question;
 use super::diameter::Means;
 use super::harvest::Harvest;
 use super::ledger::Ledger;
-use super::relay;
 use super::scout::Scout;
 use super::sweep::{Sizes, Sweep};
+use super::{relay, spread};
 use crate::engine::{Base, Crew, Error, Halt, Limit, Options, Step};
 use crate::space::piece_sets::{Allowance, Counted, LowerBound, PieceSets, Ranked};
 use crate::space::universe::Survey;
@@ -87,14 +87,26 @@ impl<'a> Plan<'a> {
                 && SET_BYTES + self.sizes.bytes_for(layouts) <= share.bytes
         };
         let (crew, order) = (Crew::new(Some(threads as usize), || ()), AtomicUsize::new(1));
+        let beside =
+            |(): &mut (), task: u64, survey: &mut Survey| match is_small(&self.sets[task as usize])
+            {
+                true => self.survey_whole(task, share, survey, &order),
+                false => Err(Limit::Memory.into()),
+            };
+        if !base.cluster.is_alone() {
+            let alone = |(): &mut (), task, survey: &mut Survey| {
+                self.survey_whole(task, self.means, survey, &order)
+            };
+            let end = self.sets.len() as u64;
+            let outcome = spread::run(ledger, end, (&crew, bytes / 8), base, (&beside, &alone));
+            ledger.books.symmetry_order = ledger.books.symmetry_order.max(order.load(Relaxed));
+            return outcome;
+        }
         while let Some(rest @ [_, ..]) = self.sets.get(ledger.books.tasks as usize..) {
             let small = rest.iter().take_while(|set| is_small(set)).count() as u64;
             if small > 0 && ledger.unfinished.is_none() {
                 let end = ledger.books.tasks + small;
-                let outcome =
-                    relay::run(ledger, end, (&crew, bytes / 8), base, &|(), task, survey| {
-                        self.survey_small(task, share, survey, &order)
-                    });
+                let outcome = relay::run(ledger, end, (&crew, bytes / 8), base, &beside);
                 ledger.books.symmetry_order = ledger.books.symmetry_order.max(order.load(Relaxed));
                 match outcome {
                     Ok(()) => continue,
@@ -117,7 +129,8 @@ impl<'a> Plan<'a> {
         Ok((ranked.ok_or(Limit::Memory)?, layouts))
     }
 
-    fn survey_small(
+    /// Surveys a set from start to end, or not at all.
+    fn survey_whole(
         &self,
         task: u64,
         means: Means,
