@@ -2,8 +2,9 @@
 //!
 //! A search from `v`, whose farthest layout is `e` away, bounds the eccentricity of a layout at
 //! distance `d` by `max(d, e - d)` and `e + d`. A layout whose upper bound is no more than the
-//! best path so far needs no search of its own. Searching in turn from the most central layout and
-//! from the most remote one rules out nearly all, which is the method of Takes and Kosters (2011).
+//! best path so far needs no search of its own. Searches come in pairs:
+//! one from the layout with the greatest upper bound, and one from the most central layout that
+//! could have ruled that one out, and so rules out many like it.
 //!
 //! It takes many searches, so the component is first written out as lists of neighbours.
 
@@ -11,7 +12,7 @@ use std::sync::Mutex;
 
 use hashbrown::HashMap;
 
-use crate::engine::{Base, Crew, Limit, Staffing, Step, lock};
+use crate::engine::{Base, Crew, Halt, Limit, Staffing, Step, lock};
 use crate::space::piece_sets::Explorer;
 
 /// The memory of a layout but for its moves, and what each thread adds to that.
@@ -45,17 +46,19 @@ pub(super) fn diameter(
     let crew = Crew::new(Some(threads), Search::default);
     let bounds = vec![(0, u32::MAX); size as usize];
     let state = Mutex::new(State { best: known as u32, bounds });
-    for round in 0.. {
-        let sources = lock(&state).sources(round * threads, threads);
-        if sources.is_empty() {
-            break;
+    crew.for_each(Staffing::Everyone, threads, &|search, _| {
+        let mut survey = |source| {
+            let eccentricity = search.run(&graph, source, means.base)?;
+            let mut state = lock(&state);
+            state.tighten(&search.distances, eccentricity);
+            Ok::<_, Halt>(state.most_central(&search.distances))
+        };
+        let take_remote = || lock(&state).take_most_remote();
+        while let Some(remote) = take_remote() {
+            survey(remote)?.map(&mut survey).transpose()?;
         }
-        crew.for_each(Staffing::Everyone, sources.len(), &|search, index| {
-            let eccentricity = search.run(&graph, sources[index], means.base)?;
-            lock(&state).tighten(&search.distances, eccentricity);
-            Ok(())
-        })?;
-    }
+        Ok(())
+    })?;
     Ok(lock(&state).best as usize)
 }
 
@@ -141,19 +144,20 @@ impl State {
         }
     }
 
-    /// Up to `count` layouts to search from, after `done` searches. None once the best is proved.
-    fn sources(&self, done: usize, count: usize) -> Vec<usize> {
-        let mut sources = Vec::new();
-        for turn in done..done + count {
-            let all = self.bounds.iter().enumerate().filter(|(at, _)| !sources.contains(at));
-            let open = all.clone().filter(|(_, (_, most))| *most > self.best);
-            let Some((remote, _)) = open.max_by_key(|(_, (least, most))| (*most, *least)) else {
-                break;
-            };
-            let unsure = all.filter(|(_, (least, most))| least < most);
-            let central = unsure.min_by_key(|(_, (least, most))| (*least, u32::MAX - most));
-            sources.push(central.filter(|_| turn % 2 == 1).map_or(remote, |(at, _)| at));
-        }
-        sources
+    /// The layout that could beat the best path by most, which the caller must now search from.
+    fn take_most_remote(&mut self) -> Option<usize> {
+        let open = self.bounds.iter_mut().enumerate().filter(|(_, (_, most))| *most > self.best);
+        let (layout, (_, most)) = open.max_by_key(|(_, (least, most))| (*most, *least))?;
+        // So that no other thread takes it too.
+        *most = 0;
+        Some(layout)
+    }
+
+    /// The most central layout whose search might rule out the source of these `distances`.
+    fn most_central(&self, distances: &[u32]) -> Option<usize> {
+        let all = self.bounds.iter().zip(distances).enumerate();
+        let useful =
+            all.filter(|&(_, (&(least, most), &far))| least < most && least + far <= self.best);
+        useful.min_by_key(|&(_, (&(least, _), &far))| (least, far)).map(|(layout, _)| layout)
     }
 }
