@@ -19,7 +19,8 @@ macro_rules! files {
 const BLOCKS: &[(&str, &str)] = files!("blocks":
     "klotski" "pennant" "century" "century-and-a-half" "super-century" "quzzle" "super-compo"
     "simplicity" "bickford-4x4" "maxi-ma" "climb-12" "climb-15" "climb-24" "dirty-dozen-12"
-    "roomy-4x5" "gated-klotski" "wide-83m" "wide-246m" "named-7" "named-8"
+    "roomy-4x5" "gated-klotski" "wide-83m" "wide-246m" "named-7" "named-8" "hardest-5x5"
+    "hardest-4x6"
 );
 
 const BLOXORZ: &[(&str, &str)] = files!("bloxorz":

@@ -17,7 +17,7 @@ use crate::generate::blocks::Plan;
 use crate::generate::{Dice, for_all};
 use crate::reference::Point;
 use crate::reference::blocks::Blocks;
-use crate::reference::census::{Component, Drawing, Universe};
+use crate::reference::census::{Component, Drawing, Universe, fewest_moves};
 use crate::setting::Setting;
 
 /// How many partial layouts the plain census may try, and the most layouts for a plain diameter.
@@ -211,6 +211,20 @@ fn the_diameter_of_klotski() {
             census.run(&Options::default()).unwrap().totals.unwrap().diameter,
             Some(diameter)
         );
+    }
+}
+
+#[test]
+fn the_record_boards_need_as_many_moves_as_their_censuses_say() {
+    for (name, size, (top, left), moves) in
+        [("hardest-5x5", (5, 5), (3, 3), 175), ("hardest-4x6", (6, 4), (4, 1), 221)]
+    {
+        let solution = Solver::new(&named(name), None).unwrap().solve(&Options::default());
+        assert_eq!(solution.unwrap().length, Some(moves));
+        let mut pieces = drawing(&named(name));
+        pieces.sort_by_key(|cells| Reverse(cells.len()));
+        let goal = [(top, left), (top, left + 1), (top + 1, left), (top + 1, left + 1)];
+        assert_eq!(fewest_moves(size, &pieces, &goal), Some(moves));
     }
 }
 

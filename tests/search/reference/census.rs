@@ -1,6 +1,6 @@
 //! A census of sliding blocks: list every layout, and search each component on its own.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 use std::ops::RangeInclusive;
 
 use statewave::Metric;
@@ -205,4 +205,41 @@ fn search(moves: &[Vec<usize>], sources: &[usize]) -> Vec<(usize, usize)> {
     let mut found = Vec::from_iter(distances.into_iter().map(|(at, distance)| (distance, at)));
     found.sort_unstable();
     found
+}
+
+/// The fewest moves that bring piece 0 of `pieces` to `goal`, on a bare board of `size`.
+///
+/// It is for components too large for [`Universe`]: a piece is a mask over rows of seven cells, with
+/// a border all round.
+pub fn fewest_moves(size: Point, pieces: &Drawing, goal: &[Point]) -> Option<usize> {
+    let mask =
+        |cells: &[Point]| cells.iter().map(|cell| 1 << (7 * cell.0 + cell.1 + 8)).sum::<u64>();
+    let (border, goal) = (!mask(&Vec::from_iter(points(size))), mask(goal));
+    let mut layer = vec![Vec::from_iter(pieces.iter().map(|cells| mask(cells)))];
+    layer[0][1..].sort_unstable();
+    let mut seen = HashSet::from([layer[0].clone()]);
+    for moves in 0.. {
+        if layer.is_empty() || layer.iter().any(|layout| layout[0] == goal) {
+            return (!layer.is_empty()).then_some(moves);
+        }
+        for layout in std::mem::take(&mut layer) {
+            let taken = border + layout.iter().sum::<u64>();
+            for (index, &piece) in layout.iter().enumerate() {
+                let (mut places, mut done) = (vec![piece], 0);
+                while let Some(&from) = places.get(done) {
+                    for to in [from << 1, from >> 1, from << 7, from >> 7] {
+                        if to & (taken - piece) == 0 && !places.contains(&to) {
+                            places.push(to);
+                            let mut next = layout.clone();
+                            next[index] = to;
+                            next[1..].sort_unstable();
+                            layer.extend(seen.insert(next.clone()).then_some(next));
+                        }
+                    }
+                    done += 1;
+                }
+            }
+        }
+    }
+    None
 }
