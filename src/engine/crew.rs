@@ -1,12 +1,13 @@
 //! The threads of a search.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
 use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
 
+use super::profile::{self, Stopwatch};
 use super::{Error, Halt, Step};
 
 const LINGER: Duration = Duration::from_micros(500);
@@ -71,7 +72,7 @@ impl<W: Send> Crew<W> {
         self.workers.iter().for_each(|worker| visit(&mut lock(worker)));
     }
 
-    /// Runs `job` once on each worker that `tickets` can keep busy. A failure cancels the tickets.
+    /// Runs `job` on as many workers as `tickets` can keep busy. A failure cancels the tickets.
     pub fn share(
         &self,
         staffing: Staffing,
@@ -82,12 +83,13 @@ impl<W: Send> Crew<W> {
             Staffing::CallingThread => 1,
             Staffing::Everyone => self.size().min(tickets.left()),
         };
-        if staff <= 1 {
+        if staff <= 1 && self.size() > 1 {
             return job(&mut lock(&self.workers[0]), tickets);
         }
-        let failure = Mutex::new(None);
-        let work = |index: usize| {
-            if let Err(halt) = job(&mut lock(&self.workers[index]), tickets) {
+        let pool = if staff > 1 { self.pool()? } else { None };
+        let (stopwatch, failure) = (Stopwatch::new(), Mutex::new(None));
+        let work = |worker: &mut W| {
+            if let Err(halt) = stopwatch.time(|| job(worker, tickets)) {
                 tickets.cancelled.store(true, Ordering::Relaxed);
                 // An error must not be hidden by a limit that another worker met.
                 let mut failure = lock(&failure);
@@ -96,12 +98,32 @@ impl<W: Send> Crew<W> {
                 }
             }
         };
-        let shift = Shift { working: staff.into(), present: staff.into() };
-        match self.pool()? {
-            Some(pool) => pool.in_place_scope(|scope| lead(scope, &shift, &work)),
-            None => rayon::in_place_scope(|scope| lead(scope, &shift, &work)),
+        let mut own = lock(&self.workers[0]);
+        let mut lead = || {
+            stopwatch.start();
+            work(&mut own);
+        };
+        let help = &|| work(&mut self.claim());
+        let shift = Shift { staff, tickets, help, working: 1.into(), present: 1.into() };
+        match pool {
+            _ if staff <= 1 => lead(),
+            Some(pool) => pool.in_place_scope(|scope| shift.lead(scope, &mut lead)),
+            None => rayon::in_place_scope(|scope| shift.lead(scope, &mut lead)),
         }
+        stopwatch.stop(self.size());
         lock(&failure).take().map_or(Ok(()), Err)
+    }
+
+    /// A helper's working memory. It is the same every time if that is free, as it is in a pool of
+    /// our own, so its pages stay with the thread that first touched them.
+    fn claim(&self) -> MutexGuard<'_, W> {
+        let usual = rayon::current_thread_index().map_or(0, |index| index + 1);
+        let try_lock = |index: usize| match self.workers[index % self.size()].try_lock() {
+            Ok(worker) => Some(worker),
+            Err(TryLockError::Poisoned(worker)) => Some(worker.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        };
+        (usual..).find_map(try_lock).expect("a job has no more staff than there are workers")
     }
 
     fn pool(&self) -> Result<Option<&ThreadPool>, Error> {
@@ -116,27 +138,45 @@ impl<W: Send> Crew<W> {
     }
 }
 
-/// Starts the helpers, and works beside them as number zero.
-///
-/// Nobody sleeps until all are done, or have waited a while. The next phase follows at once, and
-/// waking a thread takes as long as the whole phase of a thin layer.
-fn lead<'scope>(scope: &Scope<'scope>, shift: &'scope Shift, work: &'scope (dyn Fn(usize) + Sync)) {
-    let staff = shift.working.load(Ordering::Relaxed);
-    let take_part = move |index: usize| {
-        work(index);
-        shift.working.fetch_sub(1, Ordering::Relaxed);
-        linger_until(|| shift.working.load(Ordering::Relaxed) == 0);
-        shift.present.fetch_sub(1, Ordering::Relaxed);
-    };
-    (1..staff).for_each(|index| scope.spawn(move |_| take_part(index)));
-    take_part(0);
-    linger_until(|| shift.present.load(Ordering::Relaxed) == 0);
-}
-
-/// How many workers are still at a job, and how many have not yet left it.
-struct Shift {
+/// The workers of one job. They are numbered as a binary tree, in which each calls two more, so
+/// that no thread spends long in waking others.
+struct Shift<'a> {
+    staff: usize,
+    tickets: &'a Tickets,
+    help: &'a (dyn Fn() + Sync),
+    /// How many have been called and are not yet done, and how many have not yet left.
     working: AtomicUsize,
     present: AtomicUsize,
+}
+
+impl Shift<'_> {
+    /// Takes part as number zero.
+    ///
+    /// Nobody sleeps until all are done, or have waited a while. The next phase follows at once, and
+    /// waking a thread takes as long as the whole phase of a thin layer.
+    fn lead<'scope>(&'scope self, scope: &Scope<'scope>, work: &mut dyn FnMut()) {
+        self.take_part(scope, 0, work);
+        linger_until(|| self.present.load(Ordering::Relaxed) == 0);
+    }
+
+    fn take_part<'scope>(
+        &'scope self,
+        scope: &Scope<'scope>,
+        number: usize,
+        work: &mut dyn FnMut(),
+    ) {
+        for helper in [2 * number + 1, 2 * number + 2] {
+            if helper < self.staff && self.tickets.left() > 0 {
+                self.working.fetch_add(1, Ordering::Relaxed);
+                self.present.fetch_add(1, Ordering::Relaxed);
+                scope.spawn(move |scope| self.take_part(scope, helper, &mut || (self.help)()));
+            }
+        }
+        work();
+        self.working.fetch_sub(1, Ordering::Relaxed);
+        linger_until(|| self.working.load(Ordering::Relaxed) == 0);
+        self.present.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 fn linger_until(is_over: impl Fn() -> bool) {
@@ -165,7 +205,9 @@ impl Tickets {
         if self.cancelled.load(Ordering::Relaxed) {
             return None;
         }
-        Some(self.next.fetch_add(1, Ordering::Relaxed)).filter(|&number| number < self.end)
+        let ticket = Some(self.next.fetch_add(1, Ordering::Relaxed)).filter(|&it| it < self.end);
+        profile::turn_to(ticket);
+        ticket
     }
 
     pub fn left(&self) -> usize {
@@ -174,6 +216,6 @@ impl Tickets {
 }
 
 /// Locks `mutex`. Poison is ignored: a worker's panic is on its way to the caller already.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

@@ -12,6 +12,7 @@ mod layer;
 mod memory;
 mod options;
 mod order;
+pub(crate) mod profile;
 mod quotient;
 mod store;
 mod table;

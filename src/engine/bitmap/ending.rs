@@ -6,6 +6,7 @@ use super::plane::{Balls, Plane};
 use super::survey::{BATCH, Inquiry, Survey};
 use super::{BitmapEngine, Worker};
 use crate::engine::Step;
+use crate::engine::profile::Expanding;
 use crate::space::Key;
 
 impl<K: Key> BitmapEngine<'_, K> {
@@ -13,6 +14,7 @@ impl<K: Key> BitmapEngine<'_, K> {
     /// its layers have told that already, as they do unless they are made by word moves.
     pub fn branching(&self, balls: &Balls) -> Step<Option<Vec<u64>>> {
         let Some(moves) = self.word_moves else { return Ok(None) };
+        let _expanding = Expanding::begin();
         let count_plane = |plane: &Plane| {
             let grid = &self.grids[plane.colour];
             self.crew.for_each(self.staffing_for(grid.shards()), grid.shards(), &|worker, shard| {

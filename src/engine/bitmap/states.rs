@@ -12,6 +12,7 @@ use super::survey::{BATCH, Inquiry, broken_ranking};
 use super::{BitmapEngine, Direction, Worker};
 use crate::engine::crew::Staffing;
 use crate::engine::memory::{as_atomic, prefetch};
+use crate::engine::profile::Expanding;
 use crate::engine::{Moves, Step};
 use crate::space::Key;
 
@@ -69,6 +70,7 @@ impl<K: Key> Walk<'_, K> {
     /// `inner` is the inner ball, unless it is resident and so is `segment`.
     fn mark(&self, segment: &mut Slab, outer: &Plane, inner: Option<&Plane>) -> Step {
         let (engine, grid) = (self.engine, &self.engine.grids[0]);
+        let _expanding = Expanding::begin();
         let shards = segment.shards().to_vec();
         let marks = &Marks {
             first_word: shards[0] * grid.shard_words(),

@@ -9,6 +9,7 @@ use super::survey::Inquiry;
 use super::{BitmapEngine, Worker};
 use crate::engine::Step;
 use crate::engine::crew::Staffing;
+use crate::engine::profile::Expanding;
 use crate::space::{Key, Link, WordMoves};
 
 /// A frontier in less than one block of this many has its neighbours listed first. It is otherwise
@@ -31,6 +32,7 @@ impl<K: Key> Sweep<'_, K> {
     /// Makes the inner ball of `balls` the next one.
     pub fn run(&self, Balls { inner, outer, .. }: &mut Balls) -> Step {
         let (engine, colour) = (self.engine, inner.colour);
+        let _expanding = Expanding::begin();
         let near = self.near_front(outer)?;
         let near = near.as_ref();
         let grid = &engine.grids[colour];

@@ -7,6 +7,7 @@ use std::sync::atomic::AtomicU64;
 
 use crate::engine::Error;
 use crate::engine::options::Fault;
+use crate::engine::profile::on_disk;
 
 /// The work directory's file system.
 pub(super) struct Disk {
@@ -32,7 +33,7 @@ impl Disk {
         operation: impl FnOnce() -> io::Result<T>,
     ) -> Result<T, Error> {
         let allowed = self.fault.as_ref().map_or(Ok(()), |fault| fault(action));
-        allowed.and_then(|()| operation()).map_err(Error::io(action, path))
+        allowed.and_then(|()| on_disk(operation)).map_err(Error::io(action, path))
     }
 
     pub fn create(&self, path: &Path) -> Result<File, Error> {
@@ -63,7 +64,9 @@ impl Disk {
     }
 }
 
-pub(super) use system::read_exact_at;
+pub(super) fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+    on_disk(|| system::read_exact_at(file, bytes, offset))
+}
 
 /// Asks the system to start reading a range that will be needed soon. It is only advice.
 pub(super) fn read_ahead(file: &File, offset: u64, bytes: u64) {

@@ -7,6 +7,7 @@ use super::{Advance, TableEngine};
 use crate::engine::Step;
 use crate::engine::crew::{Staffing, Tickets, lock};
 use crate::engine::layer::{Piece, View};
+use crate::engine::profile::Expanding;
 use crate::engine::worker::Worker;
 use crate::space::Key;
 
@@ -56,6 +57,7 @@ impl<'a, K: Key> Expansion<'a, K> {
     /// is enough mail to send.
     pub fn round(&self, outboxes: &Outboxes<'_, K>, reserve: usize) -> Step {
         let TableEngine { crew, pool, quotient, base, .. } = self.engine;
+        let _expanding = Expanding::begin();
         crew.share(self.staffing, &self.tickets, &|worker, tickets| {
             let Worker { batch, batch_size, staging, decoded, frames, folding, .. } = worker;
             let mut router = Router::new(outboxes, staging, frames);
