@@ -8,9 +8,11 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::{Args, Parser, ValueEnum, ValueHint};
 use clap_complete::Shell;
+use serde::{Deserialize, Serialize};
 
 use super::{bench, editor, export, report};
 use crate::Metric;
+use crate::analysis::{Engine, Symmetry};
 use crate::render::escape::printable;
 
 /// More workers than any one machine has use for.
@@ -225,7 +227,7 @@ pub struct SearchFlags {
     pub quiet: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum SymmetryChoice {
     /// Those that change no answer
     Auto,
@@ -235,7 +237,7 @@ pub enum SymmetryChoice {
     Full,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
 pub enum EngineChoice {
     /// The fastest one that fits
     Auto,
@@ -243,6 +245,26 @@ pub enum EngineChoice {
     Table,
     /// A bit for each state, for puzzles with a perfect ranking
     Bitmap,
+}
+
+impl From<SymmetryChoice> for Symmetry {
+    fn from(choice: SymmetryChoice) -> Self {
+        match choice {
+            SymmetryChoice::Auto => Self::Auto,
+            SymmetryChoice::Off => Self::Off,
+            SymmetryChoice::Full => Self::Full,
+        }
+    }
+}
+
+impl From<EngineChoice> for Option<Engine> {
+    fn from(choice: EngineChoice) -> Self {
+        match choice {
+            EngineChoice::Auto => None,
+            EngineChoice::Table => Some(Engine::Table),
+            EngineChoice::Bitmap => Some(Engine::Bitmap),
+        }
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -253,7 +275,7 @@ pub enum Format {
     Cells,
 }
 
-fn threads(text: &str) -> Result<usize, String> {
+pub fn threads(text: &str) -> Result<usize, String> {
     let count = text.parse().ok().filter(|count| (1..=MOST_THREADS).contains(count));
     count.ok_or_else(|| format!("give a whole number from 1 to {MOST_THREADS}"))
 }
@@ -264,7 +286,7 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     time.ok_or("give a number of seconds, such as 90 or 0.5, from zero up to a century")
 }
 
-fn size(text: &str) -> Result<u64, &'static str> {
+pub fn size(text: &str) -> Result<u64, &'static str> {
     let size = text.parse::<ByteSize>().map_err(|_| "give a size such as 256MiB or 8G")?;
     Ok(size.as_u64())
 }

@@ -16,7 +16,7 @@ use crate::engine::{Halt, Step};
 use crate::render::numbers::counted;
 
 /// The variables in which each launcher gives the number of ranks, and this one's.
-const LAUNCHERS: [(&str, &str); 4] = [
+pub const LAUNCHERS: [(&str, &str); 4] = [
     ("OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"),
     ("PMI_SIZE", "PMI_RANK"),
     ("MV2_COMM_WORLD_SIZE", "MV2_COMM_WORLD_RANK"),

@@ -4,14 +4,14 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use super::args::{EngineChoice, SearchFlags, SymmetryChoice};
+use super::args::{SearchFlags, SymmetryChoice};
 use super::failure::Failure;
 use super::launch;
 use super::memory::{self, Cap};
 use super::ordered::Jobs;
 use super::progress::Meter;
 use super::signals::Signals;
-use crate::analysis::{Engine, Limit, Symmetry};
+use crate::analysis::Limit;
 use crate::render::Answer;
 use crate::render::json::Extras;
 use crate::render::numbers::bytes;
@@ -176,25 +176,15 @@ impl Searcher {
 
 /// The settings that `flags` give to every search, if they suit `question`.
 pub fn options(question: Question, flags: &SearchFlags) -> Result<Options, Failure> {
-    let symmetry = match (flags.symmetry, question) {
-        (SymmetryChoice::Auto, _) => Symmetry::Auto,
-        (SymmetryChoice::Off, _) => Symmetry::Off,
-        (SymmetryChoice::Full, Question::Enumerate { .. }) => Symmetry::Full,
-        (SymmetryChoice::Full, _) => {
-            let message = "--symmetry full is for enumerate only: it would change this answer";
-            return Err(Failure::bad_input(message).help("use --symmetry auto"));
-        }
-    };
-    let engine = match flags.engine {
-        EngineChoice::Auto => None,
-        EngineChoice::Table => Some(Engine::Table),
-        EngineChoice::Bitmap => Some(Engine::Bitmap),
-    };
+    if flags.symmetry == SymmetryChoice::Full && !matches!(question, Question::Enumerate { .. }) {
+        let message = "--symmetry full is for enumerate only: it would change this answer";
+        return Err(Failure::bad_input(message).help("use --symmetry auto"));
+    }
     Ok(Options {
         threads: Some(launch::threads(flags.threads)?),
         cluster: launch::cluster(),
-        symmetry,
-        engine,
+        symmetry: flags.symmetry.into(),
+        engine: flags.engine.into(),
         work_dir: flags.work_dir.clone(),
         checkpoint_every: flags.checkpoint_every,
         max_depth: flags.max_depth,

@@ -6,7 +6,7 @@ use super::{Answer, CensusReport, Listing, Report, Subject, escape};
 use crate::analysis::{Limit, Position, Run, Verdict};
 
 /// Rises when a field changes its meaning or goes away.
-const SCHEMA: u32 = 1;
+pub(super) const SCHEMA: u32 = 1;
 
 /// What the user asked to add to a solution.
 #[derive(Clone, Copy, Default)]
@@ -258,7 +258,7 @@ fn result(subject: &Subject, fields: impl Serialize) -> String {
     to_line(&Envelope { schema: SCHEMA, version: env!("CARGO_PKG_VERSION"), subject, fields })
 }
 
-fn to_line(object: &impl Serialize) -> String {
+pub(super) fn to_line(object: &impl Serialize) -> String {
     let line = serde_json::to_string(object).expect("structs of plain values always serialise");
     escape::json(&line) + "\n"
 }
