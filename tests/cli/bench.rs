@@ -1,1 +1,163 @@
-//! bench
+//! `bench`. No test here depends on how long anything takes.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::harness::{CORRIDOR, Sandbox, assert_fields, pipe, run, rush_list};
+
+const ONCE: &str = "--threads 1 --repeats 1 --no-bounds";
+
+fn number(object: &Value, name: &str) -> f64 {
+    object[name].as_f64().unwrap_or_else(|| panic!("no `{name}` in {object}"))
+}
+
+fn list<'a>(object: &'a Value, name: &str) -> &'a [Value] {
+    object[name].as_array().unwrap()
+}
+
+#[test]
+fn figures_follow_from_the_times() {
+    let result = run("bench klotski --threads 4,2,4 --no-bounds --json").exits(0).json();
+    assert_fields(&result, json!({"schema": 1, "repeats": 3, "complete": true, "bounds": []}));
+    let runs = list(&result, "runs");
+    assert_eq!(runs.len(), 2);
+    for (run, threads) in runs.iter().zip([2, 4]) {
+        let is_over = f64::from(threads) > number(&result, "cpus");
+        assert_fields(run, json!({"threads": threads, "oversubscribed": is_over}));
+        assert_fields(run, json!({"states": 25_955, "engine": "table", "baseline_threads": 2}));
+        let is_near = |name, expected: f64| (number(run, name) / expected - 1.0).abs() < 1e-9;
+        let speedup = number(&runs[0], "seconds") / number(run, "seconds");
+        assert!(is_near("speedup", speedup), "{run}");
+        assert!(is_near("efficiency", speedup * 2.0 / f64::from(threads)), "{run}");
+        assert!(is_near("states_per_second", 25_955.0 / number(run, "seconds")), "{run}");
+        for name in ["seconds", "speedup", "efficiency", "cpu_seconds", "peak_memory_bytes"] {
+            let spread = ["_min", "", "_max"].map(|end| number(run, &format!("{name}{end}")));
+            assert!(spread[0] > 0.0 && spread.is_sorted(), "`{name}` of {run}");
+        }
+        // No layer is wide enough to share.
+        assert_fields(run, json!({"serial_share": 1.0, "expand_share": 0.0}));
+    }
+}
+
+#[test]
+fn both_engines_are_taken_apart() {
+    for (puzzle, engine) in [("pancake:8", "table"), ("hanoi:11 --max-depth 5", "bitmap")] {
+        let flags = format!("--engine {engine} --threads 1 --repeats 1 --no-bounds --json");
+        let result = run(&format!("bench {puzzle} {flags}")).exits(0).json();
+        let run = &result["runs"][0];
+        assert_fields(run, json!({"engine": engine, "disk_share": 0.0}));
+        let shares = ["expand", "settle", "waiting", "serial"];
+        let shares = shares.map(|part| number(run, &format!("{part}_share")));
+        assert!(shares[0] > 0.0 && (shares.iter().sum::<f64>() - 1.0).abs() < 1e-9, "{run}");
+    }
+}
+
+#[test]
+fn a_bound_obeys_amdahls_law() {
+    let flags = "--engine table --threads 2 --repeats 1 --cores 1,8 --json";
+    let result = run(&format!("bench pancake:8 {flags}")).exits(0).json();
+    assert!(number(&result["runs"][0], "settle_share") > 0.0, "{result}");
+    let [one, eight] = list(&result, "bounds") else { panic!("{result}") };
+    assert!(number(one, "speedup") <= 1.0 + 1e-9, "{one}");
+    let serial = number(eight, "serial_fraction");
+    assert!(number(eight, "speedup") <= 1.0 / (serial + (1.0 - serial) / 8.0) + 1e-9, "{eight}");
+    assert!(serial > 0.0 && number(eight, "tasks") > number(eight, "barriers"), "{eight}");
+}
+
+#[test]
+fn both_engines_give_one_signature() {
+    let [table, bitmap] = ["table", "bitmap"]
+        .map(|engine| run(&format!("bench hanoi:6 --engine {engine} {ONCE} --json")).json());
+    assert_eq!(table["signature"].as_str().unwrap(), bitmap["signature"]);
+}
+
+#[test]
+fn the_signature_tells_depth_tables_of_one_size_apart() {
+    let [step, slide] = ["step", "move"]
+        .map(|metric| run(&format!("bench klotski --metric {metric} {ONCE} --json")).json());
+    assert_eq!(step["runs"][0]["states"], slide["runs"][0]["states"]);
+    assert_ne!(step["signature"], slide["signature"]);
+}
+
+#[test]
+fn the_standard_set_covers_both_engines() {
+    let result = run(&format!("bench --max-depth 2 {ONCE} --json")).exits(0).json();
+    let engines = Vec::from_iter(list(&result, "runs").iter().map(|run| &run["engine"]));
+    assert_eq!(engines, ["table", "table", "bitmap", "bitmap"]);
+}
+
+#[test]
+fn tables_mark_threads_beyond_the_cpus_and_label_the_bound() {
+    run("bench klotski --threads 1,1000 --repeats 2 --cores 16 --memory 8GiB")
+        .exits(0)
+        .prints("25,955 states")
+        .prints("*1000")
+        .prints("* More threads than")
+        .prints("ignores memory bandwidth")
+        .prints("gave the same counts");
+}
+
+#[test]
+fn files_keep_a_name_as_text() {
+    let sandbox = Sandbox::new().with("p", format!("name: =<b>,&\n{CORRIDOR}"));
+    sandbox.run("bench p --threads 1,2 --repeats 1 --cores 4 --csv c --svg s").exits(0);
+    let (csv, svg) = (sandbox.read("c"), sandbox.read("s"));
+    let lines = Vec::from_iter(csv.lines());
+    assert!(lines[0].starts_with("puzzle,index,metric,engine,threads,") && csv.contains("bound_4"));
+    assert!(lines.len() == 3 && lines[2].starts_with("\"'=<b>,&\",,"), "{csv}");
+    assert!(svg.contains(">=&lt;b&gt;,&amp;<") && !svg.contains("NaN") && !svg.contains("inf"));
+}
+
+#[test]
+fn a_list_can_come_from_standard_input() {
+    let result = pipe(rush_list(2).concat(), &format!("bench - {ONCE} --json")).exits(0).json();
+    assert_fields(&result["runs"][0], json!({"index": 1, "states": 1247}));
+    assert_fields(&result["runs"][1], json!({"index": 2, "states": 23}));
+    pipe(rush_list(1001).concat(), "bench -").exits(2).says("--only");
+}
+
+#[test]
+fn a_work_directory_is_timed_and_left_as_it_was() {
+    let sandbox = Sandbox::new().with("mine", "kept");
+    let result = sandbox.run(&format!("bench klotski --work-dir . {ONCE} --json")).exits(0).json();
+    assert!(number(&result["runs"][0], "disk_share") > 0.0);
+    assert_eq!(fs::read_dir(sandbox.path(".")).unwrap().count(), 1);
+}
+
+#[test]
+fn a_bound_that_does_not_fit_is_left_out() {
+    let arguments = "bench klotski --threads 1 --repeats 1 --cores 256 --memory 64MiB --json";
+    let result = run(arguments).exits(0).says("no bound for 256 cores").json();
+    assert_fields(&result["bounds"][0], json!({"cores": 256, "speedup": null}));
+}
+
+#[test]
+fn puzzles_before_a_failure_are_reported() {
+    let outcome = run(&format!("bench hanoi:3 klotski --engine bitmap {ONCE} --json"));
+    let result = outcome.exits(2).says("perfect ranking").json();
+    assert_eq!((list(&result, "runs").len(), &result["complete"]), (1, &json!(false)));
+    run(&format!("bench hanoi:16 --engine bitmap --memory 64MiB {ONCE}")).exits(3).says("not fit");
+}
+
+#[test]
+fn bad_input_is_refused_before_any_run() {
+    let sandbox = Sandbox::new().with("p", CORRIDOR);
+    for arguments in [
+        "--threads 0",
+        "--threads 1,,2",
+        "--repeats 0",
+        "--cores 5000",
+        "--engine table",
+        "p klotsky",
+        "p --metric quarter",
+        "p --json --csv -",
+        "p --csv out --svg out",
+        "klotski p --svg p",
+        "p --svg missing/plot.svg",
+        "--trial",
+    ] {
+        assert_eq!(sandbox.run(&format!("bench {arguments}")).exits(2).stdout, "", "{arguments}");
+    }
+    assert_eq!(sandbox.read("p"), CORRIDOR);
+}

@@ -1,1 +1,194 @@
-//! To come.
+//! How speed grows with threads: as a table, JSON, CSV and a plot.
+
+mod plot;
+mod records;
+pub mod text;
+
+use serde::{Deserialize, Serialize};
+
+pub use plot::plot;
+pub use records::{csv, json};
+
+use super::Subject;
+use crate::engine::profile::{Breakdown, Schedule};
+
+/// All that one `bench` command measured.
+pub struct Benchmark {
+    pub machine: Machine,
+    pub repeats: usize,
+    pub series: Vec<Series>,
+    /// Whether every puzzle that was asked for is among them.
+    pub is_complete: bool,
+}
+
+/// The computer and the build.
+#[derive(Serialize)]
+pub struct Machine {
+    /// The processor's name, where the system tells it.
+    pub cpu: Option<String>,
+    /// The CPUs that this process may use.
+    pub cpus: usize,
+    pub os: &'static str,
+    pub arch: &'static str,
+    /// `release` or `debug`.
+    pub build: &'static str,
+    /// `avx2` or `portable`.
+    pub instructions: &'static str,
+}
+
+/// The runs of one puzzle, which all gave the same counts.
+pub struct Series {
+    pub subject: Subject,
+    pub counts: Counts,
+    /// From the fewest threads to the most. There is at least one.
+    pub points: Vec<Point>,
+    pub bounds: Vec<Bound>,
+}
+
+/// What a search counted.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    pub states: u64,
+    /// A checksum of the depth table, the branching and the goal states.
+    pub signature: u32,
+}
+
+/// The repeats with one number of threads. There is at least one.
+pub struct Point {
+    pub threads: usize,
+    pub samples: Vec<Sample>,
+}
+
+/// One search, in a process of its own.
+#[derive(Serialize, Deserialize)]
+pub struct Sample {
+    pub counts: Counts,
+    pub engine: String,
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_memory_bytes: u64,
+    pub spilled_bytes: u64,
+    pub breakdown: Breakdown,
+    pub schedule: Schedule,
+}
+
+/// What a number of cores could do.
+pub struct Bound {
+    pub cores: usize,
+    /// That of a run on as many threads, unless such a run was not possible.
+    pub schedule: Option<Schedule>,
+}
+
+/// A figure over the repeats.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Spread {
+    least: f64,
+    median: f64,
+    most: f64,
+}
+
+impl Benchmark {
+    /// One checksum of the counts of all its puzzles.
+    fn signature(&self) -> String {
+        let bytes = self.series.iter().flat_map(|series| series.counts.signature.to_le_bytes());
+        format!("{:08x}", crc32fast::hash(&Vec::from_iter(bytes)))
+    }
+}
+
+impl Machine {
+    fn is_oversubscribed_by(&self, point: &Point) -> bool {
+        point.threads > self.cpus
+    }
+
+    /// `AMD EPYC 7B13, 2 CPUs, linux x86_64`
+    fn describe(&self) -> String {
+        let name = self.cpu.as_ref().map(|name| format!("{name}, ")).unwrap_or_default();
+        format!("{name}{}, {} {}", super::numbers::counted(self.cpus, "CPU"), self.os, self.arch)
+    }
+}
+
+impl Series {
+    /// The point that the others are compared with.
+    fn baseline(&self) -> &Point {
+        &self.points[0]
+    }
+
+    fn rate(&self, point: &Point) -> Spread {
+        point.seconds().dividing(self.counts.states as f64)
+    }
+
+    fn speedup(&self, point: &Point) -> Spread {
+        point.seconds().dividing(self.baseline().seconds().median)
+    }
+
+    fn efficiency(&self, point: &Point) -> Spread {
+        let share = self.baseline().threads as f64 / point.threads as f64;
+        point.seconds().dividing(self.baseline().seconds().median * share)
+    }
+
+    /// The name of its puzzle, and its place if it is one of a list.
+    fn title(&self) -> String {
+        let Subject { index, name, .. } = &self.subject;
+        index.map_or_else(|| name.clone(), |index| format!("{name} (puzzle {index})"))
+    }
+}
+
+impl Point {
+    fn spread(&self, figure: impl Fn(&Sample) -> f64) -> Spread {
+        Spread::of(self.samples.iter().map(figure).collect())
+    }
+
+    fn seconds(&self) -> Spread {
+        self.spread(|sample| sample.seconds)
+    }
+
+    fn engine(&self) -> &str {
+        &self.samples[0].engine
+    }
+
+    /// The share of the time that went to each of [`PARTS`], over all the repeats.
+    fn shares(&self) -> [f64; 5] {
+        let seconds = |&Sample { breakdown: it, .. }: &Sample| {
+            [it.expand, it.settle, it.disk, it.waiting, it.serial]
+        };
+        let whole: f64 = self.samples.iter().flat_map(seconds).sum();
+        std::array::from_fn(|part| {
+            self.samples.iter().map(|sample| seconds(sample)[part]).sum::<f64>() / whole
+        })
+    }
+}
+
+const PARTS: [&str; 5] = ["expand", "settle", "disk", "waiting", "serial"];
+
+impl Spread {
+    fn of(mut values: Vec<f64>) -> Self {
+        values.sort_by(f64::total_cmp);
+        let last = values.len() - 1;
+        let median = values[last / 2].midpoint(values[last.div_ceil(2)]);
+        Self { least: values[0], median, most: values[last] }
+    }
+
+    /// `amount` divided by this figure.
+    fn dividing(self, amount: f64) -> Self {
+        Self { least: amount / self.most, median: amount / self.median, most: amount / self.least }
+    }
+
+    /// How far the farthest repeat is from the median, as a share of it.
+    fn deviation(self) -> f64 {
+        (self.most - self.median).max(self.median - self.least) / self.median
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_spread_is_the_median_and_the_extremes() {
+        let odd = Spread::of(vec![8.0, 1.0, 2.0]);
+        assert_eq!(odd, Spread { least: 1.0, median: 2.0, most: 8.0 });
+        assert_eq!(odd.dividing(8.0), Spread { least: 1.0, median: 4.0, most: 8.0 });
+        assert_eq!(odd.deviation(), 3.0);
+        assert_eq!(Spread::of(vec![4.0, 1.0, 2.0, 9.0]).median, 3.0);
+    }
+}
