@@ -113,6 +113,7 @@ impl<'a, C: Cells, K: Key> Labelled<'a, C, K> {
 impl<C: Cells, K: Key> Notation<K> for BlockSpace<C, K> {
     fn name_moves(&self, path: &[K]) -> Vec<String> {
         let mut position = Labelled::at_start(self);
+        path.first().and_then(|&first| position.go_to(first));
         let name = |&state: &K| {
             let empty = position.empty();
             let (piece, slot, from) = position.go_to(state)?;

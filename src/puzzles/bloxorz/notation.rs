@@ -18,9 +18,16 @@ pub(super) struct Press {
 }
 
 impl<K: Key> Bloxorz<K> {
-    /// The moves along `path`, whose first state is the start.
+    /// The active cube is the first in reading order, but at the start it is the level's own.
+    pub fn turn_at(&self, key: K) -> Turn {
+        let (start, state) = (self.game.start, self.packing.unpack(key));
+        Turn { state, active: if state == start.state { start.active } else { state.pair.first } }
+    }
+
+    /// The moves along `path`.
     pub fn follow(&self, path: &[K]) -> impl Iterator<Item = Press> {
-        path.iter().skip(1).scan(self.game.start, |turn, &key| {
+        let first = path.first().map_or(self.game.start, |&key| self.turn_at(key));
+        path.iter().skip(1).scan(first, |turn, &key| {
             let next = self.packing.unpack(key);
             let press = [false, true].into_iter().find_map(|swaps_first| {
                 let from = if swaps_first { swapped(*turn) } else { *turn };

@@ -197,11 +197,8 @@ impl<K: Key> Predecessors<K> for Bloxorz<K> {
 }
 
 impl<K: Key> FamilySpace for Bloxorz<K> {
-    /// The active cube is the first in reading order, but at the start it is the level's own.
     fn rules_at(&self, key: K) -> Rules {
-        let (start, state) = (self.game.start, self.packing.unpack(key));
-        let active = if state == start.state { start.active } else { state.pair.first };
-        self.rules_from(Turn { state, active })
+        self.rules_from(self.turn_at(key))
     }
 
     /// The active cube is the one that a player who follows the path has in hand.
