@@ -182,7 +182,7 @@ pub struct CensusFlags {
     pub min_distance: Option<usize>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
     /// What counts as one move: step, slide or move [default: the puzzle's own]

@@ -122,7 +122,7 @@ fn for_each(
 }
 
 /// The puzzle for a file that has room for one.
-fn only_puzzle(input: &Input) -> Result<Puzzle, Failure> {
+pub fn only_puzzle(input: &Input) -> Result<Puzzle, Failure> {
     match input.count() {
         1 => input.puzzle(0),
         count => {

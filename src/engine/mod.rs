@@ -33,3 +33,5 @@ pub(crate) use store::{Journal, Tape, engine_of};
 pub(crate) use table::{
     Advance, Found, Goals, KeySet, Moves, Pile, Saved, TableEngine, Within, add_counts,
 };
+#[cfg(feature = "cli")]
+pub(crate) use watch::Watch;

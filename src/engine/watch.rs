@@ -8,7 +8,7 @@ use super::{Limit, Options, Step};
 
 /// The clock and the interrupt flag, which workers look at between batches.
 #[derive(Default)]
-pub(super) struct Watch {
+pub(crate) struct Watch {
     deadline: Option<Instant>,
     interrupt: Option<Arc<AtomicBool>>,
 }
