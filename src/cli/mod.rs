@@ -9,6 +9,7 @@ mod commands;
 mod editor;
 mod export;
 mod failure;
+mod graphing;
 mod input;
 mod launch;
 mod memory;
@@ -20,6 +21,7 @@ mod report;
 mod search;
 mod searcher;
 mod signals;
+mod staged;
 mod status;
 
 use std::process::ExitCode;

@@ -7,6 +7,8 @@ mod metric;
 pub(crate) mod peg;
 pub(crate) mod permutation;
 pub(crate) mod rush;
+#[cfg(feature = "cli")]
+mod sketch;
 pub(crate) mod tiles;
 
 pub use metric::{Metric, UnknownMetric};
@@ -117,6 +119,8 @@ impl Puzzle {
 }
 
 /// The space of a built-in family, whose states can be turned back into puzzles.
+///
+/// Its notation names a path from any state, as it is played in the puzzle that `rules_at` gives.
 pub(crate) trait FamilySpace: Space + Send {
     /// The same puzzle, started from `state`.
     fn rules_at(&self, state: Self::Key) -> Rules;

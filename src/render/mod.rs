@@ -9,7 +9,9 @@ pub mod json;
 pub mod numbers;
 pub mod page;
 mod palette;
+mod rgb;
 pub mod scaling;
+mod shapes;
 pub mod svg;
 pub mod text;
 

@@ -1,1 +1,92 @@
-//! To come.
+//! The numbered graph of a [`Solver`], with its boards and the names of its moves.
+
+use super::{Solver, State};
+use crate::analysis::graph::{self, Graph, Node, StateGraph};
+use crate::analysis::{Options, Solution};
+use crate::engine::Step;
+use crate::puzzles::{AnySpace, FamilySpace, Puzzle, Rules};
+use crate::space::sketch::Sketch;
+use crate::space::{Key, Picture};
+
+impl Solver {
+    /// See [`Graph::new`].
+    pub(crate) fn graph(
+        &self,
+        layers: &[u64],
+        options: &Options,
+    ) -> Step<Box<dyn StateGraph + '_>> {
+        with_space!(&self.space, |space| {
+            let graph = Graph::new(&**space, layers, options)?;
+            Ok(Box::new(FamilyGraph { space: &**space, graph }))
+        })
+    }
+
+    /// Up to `most` of the moves of `solution`, and the start and the position after each. A word
+    /// that does not count as a move, such as a swap of cubes, is run together with the next.
+    pub(crate) fn playback(
+        &self,
+        solution: Option<&Solution<State>>,
+        most: usize,
+    ) -> (Vec<String>, Vec<Puzzle>) {
+        let Some(Solution { path: Some(path), moves: Some(words), .. }) = solution else {
+            return (Vec::new(), vec![self.puzzle.clone()]);
+        };
+        let counts = |word: &String| !matches!(self.puzzle.rules, Rules::Bloxorz(_)) || word != "S";
+        let moves = Vec::from_iter(words.split_inclusive(counts).take(most).map(<[_]>::concat));
+        let boards = self.puzzles_along(&path[..=moves.len()]);
+        (moves, boards)
+    }
+
+    /// See [`graph::bytes_for`].
+    pub(crate) fn graph_bytes(&self) -> fn(u64, usize) -> Option<u64> {
+        fn at_width<K: Key>(_: &dyn FamilySpace<Key = K>) -> fn(u64, usize) -> Option<u64> {
+            graph::bytes_for::<K>
+        }
+        with_space!(&self.space, |space| at_width(&**space))
+    }
+}
+
+struct FamilyGraph<'a, K> {
+    space: &'a dyn FamilySpace<Key = K>,
+    graph: Graph<'a, K>,
+}
+
+impl<K: Key> StateGraph for FamilyGraph<'_, K> {
+    fn nodes(&self) -> Node {
+        self.graph.nodes()
+    }
+
+    fn depth(&self, node: Node) -> usize {
+        self.graph.depth(node)
+    }
+
+    fn distance(&self, node: Node) -> Option<u32> {
+        self.graph.distance(node)
+    }
+
+    fn targets(&self, node: Node) -> Vec<Node> {
+        self.graph.targets(node)
+    }
+
+    fn mirror(&self) -> Option<Vec<Node>> {
+        self.graph.mirror()
+    }
+
+    /// A move of several words, such as a swap and a roll, is run together.
+    fn move_name(&self, source: Node, target: Node) -> String {
+        let path = [source, target].map(|node| self.graph.key(node));
+        self.space
+            .notation()
+            .map(|notation| notation.name_moves(&path).concat())
+            .unwrap_or_default()
+    }
+
+    fn picture(&self, node: Node) -> Picture {
+        let rules = self.space.rules_at(self.graph.key(node));
+        Puzzle { name: None, credit: None, metric: None, rules }.picture()
+    }
+
+    fn sketch(&self, node: Node) -> Sketch {
+        self.space.rules_at(self.graph.key(node)).sketch()
+    }
+}

@@ -9,6 +9,8 @@ mod notation;
 mod picture;
 pub(crate) mod piece_sets;
 mod ranking;
+#[cfg(feature = "cli")]
+pub(crate) mod sketch;
 mod symmetry;
 pub(crate) mod universe;
 

@@ -1,1 +1,61 @@
-//! report
+//! `report`, as far as its text shows. tests/browser/report.test.js runs the page.
+
+use crate::harness::{BLOCKED, Outcome, Sandbox, pipe, run};
+
+fn page(puzzle: &str) -> Outcome {
+    run(&format!("report {puzzle} -o -")).exits(0)
+}
+
+#[test]
+fn the_page_holds_the_known_figures_and_needs_no_other_file() {
+    let page = page("quzzle")
+        .prints("<strong>888</strong>")
+        .prints("<dt>Shortest solution</dt><dd><strong>84 moves</strong>")
+        .prints("<dt>Radius</dt><dd><strong>90 moves</strong>")
+        .prints("Hardest positions")
+        .prints("<canvas");
+    assert!(["http:", "https:", " src=", "\nimport "].iter().all(|it| !page.stdout.contains(it)));
+}
+
+#[test]
+fn the_page_is_the_same_however_the_search_is_run() {
+    let expected = page("hanoi:4 --threads 1 --engine table").stdout;
+    for flags in ["--threads 3 --engine bitmap", "--symmetry off --work-dir work"] {
+        assert!(page(&format!("hanoi:4 {flags}")).stdout == expected, "{flags}");
+    }
+}
+
+#[test]
+fn a_puzzle_with_nothing_to_play_says_why() {
+    page("blocks:a.").prints("has no goal").prints("Deepest positions");
+    page(BLOCKED).prints("There is no solution").prints("3 dead states");
+    page("blocks:A,A").prints("already solved");
+}
+
+#[test]
+fn a_large_graph_is_left_out_with_a_note() {
+    let page = page("hanoi:9").prints("it has 262,144 states, and a page draws at most 200,000");
+    assert!(!page.prints("41 moves").stdout.contains("<canvas"));
+}
+
+#[test]
+fn names_and_labels_stay_text() {
+    let puzzle =
+        "kind: blocks\nname: </script>{json}\ncredit: <!--\n\n</script> .\n\n. </script>\n";
+    let page = pipe(puzzle, "report - -o -").exits(0).prints("<h1>&lt;/script&gt;{json}</h1>");
+    assert_eq!(page.stdout.matches("</script>").count(), 2);
+    assert!(!page.stdout.contains("<!--"));
+}
+
+#[test]
+fn a_stopped_report_changes_no_file() {
+    let sandbox = Sandbox::new().with("page", "good");
+    for limit in ["--max-depth 100", "--time-limit 0", "--memory 36MiB --threads 1"] {
+        sandbox
+            .run(&format!("report century -o page {limit}"))
+            .exits(3)
+            .says("no file was changed");
+    }
+    sandbox.shell("ulimit -f 1; \"$0\" report blocks:a. -o page").exits(4);
+    assert_eq!(sandbox.read("page"), "good");
+}

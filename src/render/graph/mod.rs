@@ -1,1 +1,106 @@
-//! To come.
+//! The state graph as a file for other programs, a few nodes at a time.
+
+mod aut;
+mod csv;
+mod dot;
+mod graphml;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use aut::Aldebaran;
+pub use csv::{EdgeTable, NodeTable};
+pub use dot::Dot;
+pub use graphml::GraphMl;
+
+use super::Subject;
+use crate::analysis::graph::{Node, StateGraph};
+use crate::space::Picture;
+
+/// What a file may say before its nodes.
+pub struct Heading<'a> {
+    pub subject: &'a Subject,
+    pub states: u64,
+    pub arcs: u64,
+}
+
+/// A kind of file: a head, its [`Section`]s in turn, and a tail.
+pub trait Syntax: Sync {
+    fn head(&self, heading: &Heading) -> String;
+
+    fn sections(&self) -> &'static [Section] {
+        &[Section::Nodes, Section::Edges]
+    }
+
+    fn node(&self, _text: &mut String, _node: &NodeRow) -> fmt::Result {
+        Ok(())
+    }
+
+    fn edge(&self, _text: &mut String, _source: Node, _target: Node, _name: &str) -> fmt::Result {
+        Ok(())
+    }
+
+    fn tail(&self) -> &'static str {
+        ""
+    }
+}
+
+/// A pass over all the nodes.
+#[derive(Clone, Copy)]
+pub enum Section {
+    Nodes,
+    /// By their sources, and then in the order of moves.
+    Edges,
+}
+
+/// What a file says of a state.
+pub struct NodeRow {
+    id: Node,
+    /// The rows of its board, from the top.
+    rows: Vec<String>,
+    depth: usize,
+    distance: Option<u32>,
+}
+
+/// The part of `section` that is about `nodes`.
+pub fn lines(
+    syntax: &dyn Syntax,
+    section: Section,
+    graph: &dyn StateGraph,
+    mut nodes: Range<Node>,
+) -> String {
+    let mut text = String::new();
+    let written = nodes.try_for_each(|id| match section {
+        Section::Nodes => {
+            let (depth, distance) = (graph.depth(id), graph.distance(id));
+            syntax.node(&mut text, &NodeRow { id, rows: rows(&graph.picture(id)), depth, distance })
+        }
+        Section::Edges => graph.targets(id).into_iter().try_for_each(|target| {
+            syntax.edge(&mut text, id, target, &graph.move_name(id, target))
+        }),
+    });
+    written.expect("a string takes any text");
+    text
+}
+
+impl NodeRow {
+    /// The board on one line.
+    fn board(&self) -> String {
+        self.rows.join("/")
+    }
+}
+
+/// Cells abut if each is one character other than the slash that parts rows, and else have spaces
+/// between them.
+fn rows(picture: &Picture) -> Vec<String> {
+    let is_single = |text: &str| text.chars().count() == 1 && text != "/";
+    let gap =
+        if picture.rows.iter().flatten().all(|cell| is_single(&cell.text)) { "" } else { " " };
+    let rows = picture.rows.iter().map(|cells| {
+        let mut row = String::with_capacity(2 * cells.len());
+        cells.iter().for_each(|cell| row.extend([&cell.text, gap]));
+        row.truncate(row.trim_end_matches(' ').len());
+        row
+    });
+    rows.collect()
+}

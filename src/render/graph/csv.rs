@@ -1,0 +1,40 @@
+//! The edges and the nodes as two tables.
+
+use std::fmt::{self, Write};
+
+use super::{Heading, Node, NodeRow, Section, Syntax};
+use crate::render::escape;
+
+pub struct EdgeTable;
+
+impl Syntax for EdgeTable {
+    fn head(&self, _heading: &Heading) -> String {
+        "source,target,move\n".to_owned()
+    }
+
+    fn sections(&self) -> &'static [Section] {
+        &[Section::Edges]
+    }
+
+    fn edge(&self, text: &mut String, source: Node, target: Node, name: &str) -> fmt::Result {
+        writeln!(text, "{source},{target},{}", escape::csv(name))
+    }
+}
+
+pub struct NodeTable;
+
+impl Syntax for NodeTable {
+    fn head(&self, _heading: &Heading) -> String {
+        "id,board,depth,distance\n".to_owned()
+    }
+
+    fn sections(&self) -> &'static [Section] {
+        &[Section::Nodes]
+    }
+
+    fn node(&self, text: &mut String, node: &NodeRow) -> fmt::Result {
+        write!(text, "{},{},{},", node.id, escape::csv(&node.board()), node.depth)?;
+        node.distance.iter().try_for_each(|distance| write!(text, "{distance}"))?;
+        writeln!(text)
+    }
+}

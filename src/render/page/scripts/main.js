@@ -1,0 +1,46 @@
+// Brings the page to life.
+
+import { Graph, Lists, data, find } from "./data.js";
+import { Explorer } from "./explorer.js";
+import { Player } from "./player.js";
+
+const graphSection = find(document, "#graph", HTMLElement);
+const explorer = data.graph && new Explorer(graphSection, new Graph(data.graph));
+
+const solutionFrames = new Lists(data.frames);
+const solutionPlayer = new Player(find(document, "#solution .player", HTMLElement), (step) =>
+  explorer?.followSolution(step),
+);
+solutionPlayer.load(data.moves, (step) => solutionFrames.board(step));
+
+// The arrow keys work the player of the part of the page that was used last.
+let activePlayer = solutionPlayer;
+for (const type of ["pointerdown", "focusin"]) {
+  document.addEventListener(type, (event) => {
+    const isInGraph = event.composedPath().includes(graphSection);
+    activePlayer = explorer && isInGraph ? explorer.player : solutionPlayer;
+  });
+}
+document.addEventListener("keydown", (event) => activePlayer.press(event));
+
+document.querySelectorAll(".chart").forEach(followPointer);
+
+/**
+ * Lets a chart's caption tell of the bar under the pointer.
+ * @param {Element} chart
+ */
+function followPointer(chart) {
+  const [plot, caption] = [find(chart, "svg", SVGElement), find(chart, "output", HTMLElement)];
+  const peak = caption.textContent;
+  /** @param {Element} [bar] */
+  const point = (bar) => {
+    plot.querySelector(".pointed")?.classList.remove("pointed");
+    bar?.classList.add("pointed");
+    caption.textContent = bar?.textContent ?? peak;
+  };
+  plot.onpointermove = ({ clientX }) => {
+    const { left, width } = plot.getBoundingClientRect();
+    point(plot.children[Math.floor(((clientX - left) / width) * plot.children.length)]);
+  };
+  plot.onpointerleave = () => point();
+}
