@@ -122,7 +122,7 @@ impl<K: Key> Job<TableEngine<'_, K>> for Enumerating<K> {
             *self = Self::Done { counts, branching: found.branching, farthest };
         } else {
             wave.push(&found);
-            wave.forget(options.top);
+            wave.forget(engine, options.top);
             *branching = found.branching;
         }
         Ok(())

@@ -118,7 +118,7 @@ impl<K: Key> Job<TableEngine<'_, K>> for Stage<K> {
             Self::Backward { reached, reachable, wave } => {
                 check_depth(wave.depth(), options)?;
                 if step_back(engine, wave, reachable.as_mut())? {
-                    wave.forget(options.top);
+                    wave.forget(engine, options.top);
                     return Ok(());
                 }
                 let farthest = farthest(engine, wave, options.top)?;
@@ -182,7 +182,7 @@ fn step_forward<K: Key>(
             parities[(wave.depth() + 1) % 2] = true;
         }
         wave.push(&found);
-        wave.forget(0);
+        wave.forget(engine, 0);
         return Ok(None);
     }
     let sources = engine.union(goals.runs())?;

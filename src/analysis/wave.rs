@@ -123,7 +123,7 @@ impl<K: Key> Wave<K> {
     }
 
     /// Lets go of the layers that are behind the window and hold none of the `top` deepest states.
-    pub fn forget(&mut self, top: usize) {
+    pub fn forget(&mut self, engine: &TableEngine<K>, top: usize) {
         let window = if self.window == Window::Own { 1 } else { 2 };
         let mut lacking = top as u64;
         let needed = self.counts.iter().rev().take_while(|count| {
@@ -131,7 +131,8 @@ impl<K: Key> Wave<K> {
             lacking = lacking.saturating_sub(count.states);
             is_needed
         });
-        self.held.drain(..self.held.len().saturating_sub(needed.count().max(window)));
+        let unneeded = self.held.len().saturating_sub(needed.count().max(window));
+        engine.discard(self.held.drain(..unneeded).collect());
     }
 
     pub fn layers(&self) -> Vec<&Layer<K>> {

@@ -6,15 +6,22 @@ mod view;
 mod writer;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, Weak};
 
 use address::Address;
 use shard::Shard;
 pub(super) use view::{Piece, View};
 pub(super) use writer::{LayerWriter, archive};
 
+use super::crew::{Crew, Staffing, lock};
+use super::memory::Resident;
 use super::store::DataFile;
+use super::worker::Worker;
 use crate::space::Key;
+
+/// The shards that a worker frees in one task, and the fewest such tasks that are worth sharing.
+const DISCARDED_SHARDS: usize = 32;
+const LEAST_DISCARDS: usize = 8;
 
 /// An immutable set of keys. A clone is another handle to it, and the last one frees its blocks
 /// and its file.
@@ -106,6 +113,21 @@ impl<K: Key> Layer<K> {
         let mut content = self.write();
         assert!(content.address.is_some(), "only an archived layer can be unloaded");
         content.shards = None;
+    }
+
+    /// Drops this handle. If it is the last, `crew` frees the shards.
+    pub(super) fn discard(self, crew: &Crew<Worker<K>>) {
+        let content = Arc::into_inner(self.0).and_then(|shared| shared.content.into_inner().ok());
+        let mut shards = content.and_then(|content| content.shards).unwrap_or_default();
+        if shards.len() >= LEAST_DISCARDS * DISCARDED_SHARDS {
+            let parts: Vec<_> = shards.chunks_mut(DISCARDED_SHARDS).map(Mutex::new).collect();
+            // Whatever a failure leaves is dropped here.
+            let _ = crew.for_each(Staffing::Everyone, parts.len(), &|_, index| {
+                let mut part = lock(&parts[index]);
+                Resident::free(part.iter_mut().filter_map(|shard| Some(*shard.resident.take()?)));
+                Ok(())
+            });
+        }
     }
 
     fn read(&self) -> RwLockReadGuard<'_, Content<K>> {

@@ -82,11 +82,23 @@ impl<K: Key> View<'_, K> {
 
     /// Divides the layer into pieces of at most `size` keys. A stored shard is not divided.
     pub fn pieces(&self, size: usize) -> impl Iterator<Item = Piece> {
-        self.shards().iter().enumerate().flat_map(move |(index, shard)| {
-            let parts = if shard.resident.is_some() { shard.len.div_ceil(size) } else { 1 };
-            let bound = move |part: usize| shard.len * part / parts;
-            (0..parts).map(move |part| Piece { shard: index, keys: bound(part)..bound(part + 1) })
+        let parts = self.parts(size).enumerate();
+        parts.flat_map(move |(shard, parts)| {
+            (0..parts).map(move |part| self.piece(shard, part, parts))
         })
+    }
+
+    /// How many of those pieces each shard has.
+    pub fn parts(&self, size: usize) -> impl Iterator<Item = usize> {
+        let parts =
+            move |it: &Shard<K>| if it.resident.is_some() { it.len.div_ceil(size) } else { 1 };
+        self.shards().iter().map(parts)
+    }
+
+    /// Number `part` of the `parts` pieces of `shard`.
+    pub fn piece(&self, shard: usize, part: usize, parts: usize) -> Piece {
+        let bound = |part: usize| self.shards()[shard].len * part / parts;
+        Piece { shard, keys: bound(part)..bound(part + 1) }
     }
 
     /// The span that holds `piece`.

@@ -42,13 +42,15 @@ impl<'a, K: Key> LayerWriter<'a, K> {
             store.count_spill(extent.bytes);
             shard.stored = Some(extent);
         }
-        lock(&self.shards).push(shard);
+        // Shards come nearly in order, so this is cheaper than a sort while the workers wait.
+        let mut shards = lock(&self.shards);
+        let place = shards.iter().rposition(|earlier| earlier.span < span).map_or(0, |it| it + 1);
+        shards.insert(place, shard);
         Ok(())
     }
 
     pub fn finish(self) -> Layer<K> {
         let mut shards = std::mem::take(&mut *lock(&self.shards));
-        shards.sort_unstable_by_key(|shard| shard.span);
         shards.shrink_to_fit();
         let len = shards.iter().map(|shard| shard.len as u64).sum();
         let file = lock(&self.file).take().map(|open| Arc::clone(&open.file));

@@ -96,6 +96,15 @@ impl<K: Key> Resident<K> {
         Some(Self::Thin(keys.into(), Arc::clone(pool)))
     }
 
+    /// Drops `all`, and takes the pool's lock only once.
+    pub fn free(all: impl Iterator<Item = Self>) {
+        let blocks = all.filter_map(|mut resident| match &mut resident {
+            Self::Pooled(list) => Some(list.blocks.take()),
+            Self::Thin(..) => None,
+        });
+        drop(blocks.reduce(Blocks::join));
+    }
+
     /// The blocks of the pool that it holds.
     pub fn blocks(&self) -> usize {
         match self {

@@ -6,8 +6,10 @@
 //! keys.
 
 use std::ptr::NonNull;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+
+use crossbeam_utils::CachePadded;
 
 use super::Budget;
 use super::buffer::{HUGE_PAGE, map_huge};
@@ -25,11 +27,16 @@ pub(in crate::engine) struct Pool<K> {
     keep_limit: usize,
     /// The bytes that thin layers may still take from the heap.
     pub(super) thin_allowance: AtomicU64,
-    stock: Mutex<Stock<K>>,
+    /// The blocks that nobody holds. It changes only under the lock, but workers often look at it.
+    available: CachePadded<AtomicUsize>,
+    stock: CachePadded<Mutex<Stock<K>>>,
 }
 
 struct Stock<K> {
+    /// Blocks leave from the end of either list, and from `fresh` only when `free` is empty.
     free: Vec<Block<K>>,
+    /// Those that nobody has touched.
+    fresh: Vec<Block<K>>,
     /// The blocks cut so far.
     cut: usize,
     /// The blocks that layers and visited sets hold.
@@ -58,7 +65,15 @@ impl<K: Key> Pool<K> {
             capacity: count(capacity),
             keep_limit: count((u128::from(capacity) * u128::from(keep_percent) / 100) as u64),
             thin_allowance: AtomicU64::new(budget.thin_layers),
-            stock: Mutex::new(Stock { free: Vec::new(), cut: 0, kept: 0, slabs: Vec::new() }),
+            available: AtomicUsize::new(count(capacity)).into(),
+            stock: Mutex::new(Stock {
+                free: Vec::new(),
+                fresh: Vec::new(),
+                cut: 0,
+                kept: 0,
+                slabs: Vec::new(),
+            })
+            .into(),
         })
     }
 
@@ -78,8 +93,7 @@ impl<K: Key> Pool<K> {
 
     /// The blocks that nobody holds.
     pub fn available(&self) -> usize {
-        let stock = lock(&self.stock);
-        self.capacity - stock.cut + stock.free.len()
+        self.available.load(Relaxed)
     }
 
     /// The blocks that layers and visited sets hold.
@@ -116,13 +130,29 @@ impl<K: Key> Pool<K> {
     }
 
     fn withdraw(&self, stock: &mut Stock<K>, count: usize) -> Option<Vec<Block<K>>> {
-        if count > self.capacity - stock.cut + stock.free.len() {
+        if count > self.available() {
             return None;
         }
-        while stock.free.len() < count {
+        self.top_up(stock, count)?;
+        self.available.fetch_sub(count, Relaxed);
+        Some(stock.free.drain(stock.free.len() - count..).rev().collect())
+    }
+
+    /// Says that about `count` blocks will soon be taken. If that needs untouched ones, they go first:
+    /// a huge page's fault holds up one worker at the start of a phase, but all of them at its end.
+    pub fn expect(&self, count: usize) {
+        let mut stock = lock(&self.stock);
+        self.top_up(&mut stock, count.min(self.available()));
+    }
+
+    /// Moves fresh blocks to the free list until that has `count`.
+    fn top_up(&self, stock: &mut Stock<K>, count: usize) -> Option<()> {
+        let lacking = count.saturating_sub(stock.free.len());
+        while stock.fresh.len() < lacking {
             self.cut_slab(stock)?;
         }
-        Some(stock.free.drain(stock.free.len() - count..).rev().collect())
+        stock.free.extend(stock.fresh.drain(stock.fresh.len() - lacking..));
+        Some(())
     }
 
     /// Adds a slab: a small one from the heap while the search is small, then one of huge pages,
@@ -150,7 +180,7 @@ impl<K: Key> Pool<K> {
         };
         // Blocks leave from the end of the list, so that the slab is touched from its start.
         let starts = (0..count).rev().map(|index| start.wrapping_add(index << self.block_bits));
-        stock.free.splice(0..0, starts.filter_map(NonNull::new).map(Block));
+        stock.fresh.splice(0..0, starts.filter_map(NonNull::new).map(Block));
         stock.cut += count;
         Some(())
     }
@@ -193,6 +223,17 @@ impl<K: Key> Blocks<K> {
         assert!(Arc::ptr_eq(&self.pool, &spare.pool) && self.kept == spare.kept);
         spare.blocks.pop().map(|block| self.blocks.push(block)).is_some()
     }
+
+    /// All its blocks, which leaves it none.
+    pub fn take(&mut self) -> Self {
+        Self { blocks: std::mem::take(&mut self.blocks), pool: Arc::clone(&self.pool), ..*self }
+    }
+
+    /// The blocks of both.
+    pub fn join(mut self, mut other: Self) -> Self {
+        while self.take_one(&mut other) {}
+        self
+    }
 }
 
 impl<K> Blocks<K> {
@@ -201,6 +242,7 @@ impl<K> Blocks<K> {
         if !self.blocks.is_empty() {
             let mut stock = lock(&self.pool.stock);
             stock.kept -= if self.kept { self.blocks.len() } else { 0 };
+            self.pool.available.fetch_add(self.blocks.len(), Relaxed);
             stock.free.extend(std::mem::take(&mut self.blocks));
         }
     }

@@ -23,8 +23,9 @@ pub(super) struct Expansion<'a, K> {
     advance: &'a Advance<'a, K>,
     staffing: Staffing,
     frontier: &'a [View<'a, K>],
-    /// Each piece of the frontier, with the index of its view.
-    pieces: Vec<(usize, Piece)>,
+    /// For each view, the first ticket of each of its shards, and then the first of the next view.
+    /// The workers find their pieces from these, since listing them all would be serial work.
+    first_tickets: Vec<Vec<usize>>,
     tickets: Tickets,
     branching: Mutex<Vec<u64>>,
 }
@@ -37,11 +38,25 @@ impl<'a, K: Key> Expansion<'a, K> {
         staffing: Staffing,
     ) -> Self {
         let size = engine.piece_size(advance.width(), staffing);
-        let pieces_of =
-            |index: usize| frontier[index].pieces(size).map(move |piece| (index, piece));
-        let pieces: Vec<_> = (0..frontier.len()).flat_map(pieces_of).collect();
-        let tickets = Tickets::new(pieces.len());
-        Self { engine, advance, staffing, frontier, pieces, tickets, branching: Mutex::default() }
+        let mut count = 0;
+        let first_tickets_of = |view: &View<K>| {
+            let ends = [0].into_iter().chain(view.parts(size)).map(|parts| {
+                count += parts;
+                count
+            });
+            ends.collect()
+        };
+        let first_tickets = frontier.iter().map(first_tickets_of).collect();
+        let (tickets, branching) = (Tickets::new(count), Mutex::default());
+        Self { engine, advance, staffing, frontier, first_tickets, tickets, branching }
+    }
+
+    /// The piece of the frontier that `ticket` stands for, and its view.
+    fn piece(&self, ticket: usize) -> (&View<'a, K>, Piece) {
+        let index = self.first_tickets.partition_point(|firsts| firsts[0] <= ticket) - 1;
+        let (view, firsts) = (&self.frontier[index], &self.first_tickets[index]);
+        let shard = firsts.partition_point(|&first| first <= ticket) - 1;
+        (view, view.piece(shard, ticket - firsts[shard], firsts[shard + 1] - firsts[shard]))
     }
 
     pub fn is_finished(&self) -> bool {
@@ -77,9 +92,9 @@ impl<'a, K: Key> Expansion<'a, K> {
                 Step::Ok(size_of_val(&*batch.successors) + size_of_val(&*batch.nearby))
             };
             while let Some(ticket) = tickets.take() {
-                let (view, piece) = (&self.frontier[self.pieces[ticket].0], &self.pieces[ticket].1);
-                let home = outboxes.shard_around(view.span_of(piece));
-                view.read_piece(piece, decoded, &mut |mut left| {
+                let (view, piece) = self.piece(ticket);
+                let home = outboxes.shard_around(view.span_of(&piece));
+                view.read_piece(&piece, decoded, &mut |mut left| {
                     while let Some(states @ [_, ..]) = left.split_off(..left.len().min(*batch_size))
                     {
                         let fitting = fitting_batch(states.len(), expand(states, home)?);

@@ -21,7 +21,7 @@ mod settle;
 mod storage;
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use expand::Expansion;
@@ -36,7 +36,7 @@ use settle::{Candidates, Settlement};
 pub(crate) use storage::Saved;
 
 use super::base::Base;
-use super::crew::{Crew, Staffing};
+use super::crew::{Crew, Staffing, lock};
 use super::layer::{View, WeakLayer};
 use super::memory::{Budget, Pool};
 use super::order::{Order, owner};
@@ -66,8 +66,8 @@ pub(crate) struct TableEngine<'a, K> {
     scratch_creation: Mutex<()>,
     pub base: Base,
     disk_is_low: AtomicBool,
-    /// The successors of a state, on average and rounded up, in the last layer.
-    degree: AtomicU64,
+    /// The successors of a state, on average, in the last layer.
+    degree: Mutex<f64>,
     parallel_layers: AtomicUsize,
 }
 
@@ -167,7 +167,7 @@ impl<'a, K: Key> TableEngine<'a, K> {
             scratch_creation: Mutex::default(),
             base,
             disk_is_low: false.into(),
-            degree: 0.into(),
+            degree: Mutex::default(),
             parallel_layers: 0.into(),
         })
     }
@@ -222,7 +222,9 @@ impl<'a, K: Key> TableEngine<'a, K> {
         }
         let expected = self.own_part(advance.expected);
         self.make_room(self.pool.blocks_for(expected), &in_use)?;
-        let candidates = advance.width() * self.degree.load(Ordering::Relaxed);
+        let degree = *lock(&self.degree);
+        // Rounded up, this is safe to plan by.
+        let candidates = advance.width() * degree.ceil() as u64;
         self.check_disk(candidates, expected);
 
         // 2. Open the layers, and choose the shards.
@@ -239,14 +241,21 @@ impl<'a, K: Key> TableEngine<'a, K> {
         let window = total(advance.window);
         let load = Load { distinct: window + expected, all: window + candidates, streamed };
         let bits = self.shard_bits(load, staffing);
+        let staged = self.staged_keys(bits, candidates);
+        if staffing == Staffing::Everyone {
+            // Each outbox ends in a block that is about half full.
+            let full_blocks = self.pool.blocks_for((advance.width() as f64 * degree) as u64);
+            self.pool.expect(full_blocks + (1 << bits) / 2);
+        }
 
         // 3. Expand and settle. With no store to spill to, outboxes that fill the pool are settled
         // early, and what they gave joins the window of the next round.
         let expansion = Expansion::new(self, advance, &frontier, staffing);
         let (mut rounds, mut successors) = (Vec::<Layer<K>>::new(), 0);
         let mut found = loop {
-            let outboxes = Outboxes::new(self, bits);
-            let is_finished = self.fill(&outboxes, &expansion, self.round_reserve(bits)?)?;
+            let outboxes = Outboxes::new(self, bits, staged);
+            let is_finished =
+                self.fill(&outboxes, &expansion, self.round_reserve(bits, staged)?)?;
             let candidates = outboxes.total();
             successors += candidates;
             let new = (expected as f64 / candidates as f64).clamp(1e-9, 1.0);
@@ -268,7 +277,7 @@ impl<'a, K: Key> TableEngine<'a, K> {
             }
         };
         found.branching = expansion.branching();
-        self.degree.store(successors.div_ceil(advance.width().max(1)), Ordering::Relaxed);
+        *lock(&self.degree) = successors as f64 / advance.width().max(1) as f64;
         self.parallel_layers.fetch_add((staffing == Staffing::Everyone).into(), Ordering::Relaxed);
         self.sum_over_ranks(found)
     }
@@ -282,6 +291,11 @@ impl<'a, K: Key> TableEngine<'a, K> {
                 return Ok(is_finished);
             }
         }
+    }
+
+    /// Lets go of `layers`. It only saves time: a wide layer is taken apart by all the workers.
+    pub fn discard(&self, layers: Vec<Layer<K>>) {
+        layers.into_iter().for_each(|layer| layer.discard(&self.crew));
     }
 
     /// Passes this rank's keys of `layer` to `visit`, some at a time, on any number of threads.

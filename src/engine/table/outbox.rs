@@ -31,6 +31,8 @@ const WRITE_BYTES: u64 = 128 << 10;
 pub(super) struct Outboxes<'a, K> {
     engine: &'a TableEngine<'a, K>,
     bits: u32,
+    /// The keys that a worker stages for each. It is a power of two.
+    staged: usize,
     boxes: Vec<CachePadded<Mutex<Outbox<K>>>>,
     /// The outbox to spill next. Taking them in turn finds each at its fullest.
     next_victim: AtomicUsize,
@@ -56,11 +58,11 @@ impl<K: Key> Outbox<K> {
 
 impl<'a, K: Key> Outboxes<'a, K> {
     /// Empty outboxes for the shards that fix `bits` bits.
-    pub fn new(engine: &'a TableEngine<'a, K>, bits: u32) -> Self {
+    pub fn new(engine: &'a TableEngine<'a, K>, bits: u32, staged: usize) -> Self {
         let cluster = &engine.base.cluster;
         let count = (1 << bits) + if cluster.is_alone() { 0 } else { cluster.ranks() };
         let boxes = (0..count).map(|_| Mutex::new(Outbox::new(&engine.pool)).into()).collect();
-        Self { engine, bits, boxes, next_victim: 0.into(), scratch_ends: Mutex::default() }
+        Self { engine, bits, staged, boxes, next_victim: 0.into(), scratch_ends: Mutex::default() }
     }
 
     /// The shard that holds all of `span`, if one does.
@@ -246,8 +248,7 @@ impl<'a, K: Key> Router<'a, K> {
         staging: &'a mut Vec<K>,
         frames: &'a mut Frames,
     ) -> Self {
-        let shards = outboxes.boxes.len();
-        let staged = outboxes.engine.staged_keys(outboxes.bits);
+        let (shards, staged) = (outboxes.boxes.len(), outboxes.staged);
         if staging.len() < shards * staged {
             *staging = vec![K::ZERO; shards * staged];
         }

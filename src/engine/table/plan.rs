@@ -12,6 +12,9 @@ const CACHED_SHARD_BITS: u32 = 10;
 /// With fewer buckets than this, the pass that fills them does not pay.
 const LEAST_BUCKET_BITS: u32 = 3;
 
+/// The bytes that all workers together may stage, however thin the layer.
+const FREE_STAGING: usize = 1 << 20;
+
 /// The keys that settling a layer will handle, as far as can be told beforehand.
 #[derive(Clone, Copy)]
 pub(super) struct Load {
@@ -25,6 +28,13 @@ pub(super) struct Load {
 
 fn bits_for(parts: u64) -> u32 {
     parts.next_power_of_two().ilog2()
+}
+
+/// The shards that keep `threads` workers busy to the end of a phase. The more workers there are, the
+/// longer they wait for the last of them, so each needs more shards for as long as those are cheap.
+fn shards_to_balance(threads: u64) -> u64 {
+    let each = 2 + 2 * u64::from(threads.ilog2());
+    (each * threads).min(1 << CACHED_SHARD_BITS).max(4 * threads)
 }
 
 impl<K: Key> TableEngine<'_, K> {
@@ -69,7 +79,7 @@ impl<K: Key> TableEngine<'_, K> {
             Staffing::CallingThread => 0,
             Staffing::Everyone => {
                 let worthwhile = distinct.max(streamed) * 4 / self.tuning.parallel_from.max(1);
-                bits_for(worthwhile.clamp(2, 4 * self.crew.size() as u64))
+                bits_for(worthwhile.clamp(2, shards_to_balance(self.crew.size() as u64)))
             }
         };
         // Each outbox has a block open and a slice of every worker's staging area.
@@ -84,20 +94,22 @@ impl<K: Key> TableEngine<'_, K> {
     }
 
     /// The keys that a worker stages for each of the shards that fix `bits` bits: a power of two.
-    pub(super) fn staged_keys(&self, bits: u32) -> usize {
-        let fitting = (self.budget.staging as usize / size_of::<K>()) >> bits;
-        1 << fitting.clamp(LEAST_STAGED, MOST_STAGED).ilog2()
+    /// Many workers share out a part of the expected `candidates`, so that their staging areas stay
+    /// small beside the outboxes.
+    pub(super) fn staged_keys(&self, bits: u32, candidates: u64) -> usize {
+        let together = (candidates as usize / 4).max(FREE_STAGING / size_of::<K>());
+        let each = (self.budget.staging as usize / size_of::<K>()).min(together / self.crew.size());
+        1 << (each >> bits).clamp(LEAST_STAGED, MOST_STAGED).ilog2()
     }
 
     /// The blocks that a round of expansion must leave: for what workers have staged or in hand, and
     /// for the shards that are settled before any outbox is freed. Fails if rounds would be too
     /// small to pay.
-    pub(super) fn round_reserve(&self, bits: u32) -> Step<usize> {
+    pub(super) fn round_reserve(&self, bits: u32, staged: usize) -> Step<usize> {
         if self.base.has_store() {
             return Ok(0);
         }
-        let staged =
-            if bits == 0 { 0 } else { (self.staged_keys(bits) << bits) * self.crew.size() };
+        let staged = if bits == 0 { 0 } else { (staged << bits) * self.crew.size() };
         let (in_transit, available) =
             (self.pool.blocks_for(staged as u64) + (1 << bits), self.pool.available());
         if available < (2 * in_transit).max(self.pool.kept() / 8) {
