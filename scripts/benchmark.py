@@ -7,19 +7,32 @@ of several runs, in which the commands of a table take turns.
 
 import argparse
 import inspect
-import shlex
-import subprocess
+import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from statistics import geometric_mean
 
 from project import ROOT, build
 from rush_lines import rush_lines
-from timing import WORK_DIR, Timing, alternate
+from tables import (
+    THREADS,
+    THROUGHPUT,
+    Bench,
+    Command,
+    Peer,
+    Table,
+    beside,
+    capped,
+    costs,
+    duration,
+    megabytes,
+    per_second,
+    throughput,
+    variants,
+)
+from timing import WORK_DIR
 
-THREADS = 2
 BOARDS = {
     "wide-83m": "step",
     "wide-246m": "step",
@@ -28,126 +41,15 @@ BOARDS = {
     "roomy-4x5": "move",
 }
 SMALLER_BOARDS = {"klotski": "move", "maxi-ma": "move", "roomy-4x5": "move", "climb-12": "move"}
+STANDARD = ["tiles:4x3", "tiles:6x2", "hanoi:14", "cube:corners", "pancake:11", "peg:english"]
+CENSUSES = [
+    "klotski --vary --min-empty 2",
+    "hardest-4x6 --vary --min-empty 2 --max-empty 2",
+    "hardest-5x5 --vary --min-empty 2 --max-empty 2",
+    "rush:5x5",
+    "rush:5x5 --walls 1",
+]
 LARGE_LEVEL = ROOT / "data" / "benchmarks" / "four-halls.txt"
-
-Command = list[str]
-# A table's header, and then its rows.
-Table = Iterator[Sequence[str]]
-
-
-@dataclass(frozen=True)
-class Peer:
-    """Another program that enumerates a board."""
-
-    label: str
-    template: str
-
-    @classmethod
-    def parse(cls, text: str) -> "Peer":
-        label, _, template = text.partition("=")
-        if not label or not template:
-            raise argparse.ArgumentTypeError("give LABEL=COMMAND")
-        return cls(label, template)
-
-    def command(self, **values: str) -> Command:
-        words = shlex.split(self.template)
-        for name, value in values.items():
-            words = [word.replace(f"{{{name}}}", value) for word in words]
-        return words
-
-
-@dataclass(frozen=True)
-class Bench:
-    """What every section works with."""
-
-    binary: Path
-    runs: int
-    scratch: Path
-    peers: list[Peer]
-    boards: list[str]
-    rush_count: int
-
-    def search(self, question: str, puzzle: str, *flags: str, threads: int = THREADS) -> Command:
-        common = ["--json", "--quiet", "--threads", str(threads)]
-        return [str(self.binary), question, puzzle, *common, *flags]
-
-    def unfolded(self, puzzle: str, metric: str, *flags: str, threads: int = THREADS) -> Command:
-        """Enumerates with the table engine and no symmetry."""
-        plain = ["--metric", metric, "--engine", "table", "--symmetry", "off"]
-        return self.search("enumerate", puzzle, *plain, *flags, threads=threads)
-
-    def time(self, *commands: Command) -> list[Timing]:
-        return alternate(commands, self.runs, self.scratch)
-
-    def chosen(self, boards: dict[str, str]) -> list[tuple[str, str]]:
-        return [item for item in boards.items() if not self.boards or item[0] in self.boards]
-
-    def file(self, puzzle: str) -> str:
-        path = self.scratch / f"{puzzle}.txt"
-        subprocess.run([self.binary, "convert", puzzle, "--output", path], check=True)
-        return str(path)
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds * 1000:.1f} ms" if seconds < 0.1 else f"{seconds:.2f} s"
-
-
-def megabytes(size: float) -> str:
-    return f"{size / 1e6:,.0f} MB"
-
-
-def costs(timing: Timing) -> list[str]:
-    return [duration(timing.seconds), megabytes(timing.peak_bytes)]
-
-
-def rate(timing: Timing) -> float:
-    return float(timing.field("states") / timing.seconds)
-
-
-def throughput(timing: Timing) -> list[str]:
-    return [f"{timing.field('states'):,}", *costs(timing), f"{rate(timing) / 1e6:.1f} million"]
-
-
-THROUGHPUT = ["States", "Time", "Memory", "States a second"]
-
-
-def beside(
-    bench: Bench,
-    boards: dict[str, str],
-    labels: list[str],
-    others: Callable[[str, str], list[Command]],
-) -> Table:
-    """Enumerates each board, in turns with the `others` for its name and metric."""
-    columns = ("time", "memory", "time ÷ ours", "memory ÷ ours")
-    yield ["Board", "Metric", *THROUGHPUT, *(f"{one} {what}" for one in labels for what in columns)]
-    all_ratios = []
-    for name, metric in bench.chosen(boards):
-        ours, *theirs = bench.time(bench.unfolded(name, metric), *others(name, metric))
-        ratios = [(one.seconds / ours.seconds, one.peak_bytes / ours.peak_bytes) for one in theirs]
-        all_ratios.append(ratios)
-        row = [name, metric, *throughput(ours)]
-        for timing, pair in zip(theirs, ratios, strict=True):
-            row += [*costs(timing), *(f"{ratio:.2f}" for ratio in pair)]
-        yield row
-    if labels and len(all_ratios) > 1:
-        row = ["geometric mean", "", *("" for _ in THROUGHPUT)]
-        for pairs in zip(*all_ratios, strict=True):
-            row += ["", "", *(f"{geometric_mean(each):.2f}" for each in zip(*pairs, strict=True))]
-        yield row
-
-
-def variants(bench: Bench, heading: str, commands: dict[str, Command]) -> Table:
-    """Compares the rate of each command with that of the first."""
-    timings = bench.time(*commands.values())
-    spills = any(WORK_DIR in command for command in commands.values())
-    yield [heading, *THROUGHPUT, "Rate ÷ first row's", *(["Spilled"] if spills else [])]
-    for label, timing in zip(commands, timings, strict=True):
-        spilled = [megabytes(timing.median_of("spilled_bytes"))] if spills else []
-        yield [label, *throughput(timing), f"{rate(timing) / rate(timings[0]):.2f}", *spilled]
-
-
-def capped(size: str) -> list[str]:
-    return ["--memory", size, "--work-dir", WORK_DIR]
 
 
 def enumeration(bench: Bench) -> Table:
@@ -233,6 +135,83 @@ def checkpoints(bench: Bench) -> Table:
     return variants(bench, "Checkpoints", commands)
 
 
+def families(bench: Bench, puzzles: list[str]) -> Table:
+    """Enumerates each of `puzzles`, which may be followed by flags."""
+    timings = bench.time(*(bench.search("enumerate", *puzzle.split()) for puzzle in puzzles))
+    yield ["Puzzle", "Engine", *THROUGHPUT]
+    for puzzle, timing in zip(puzzles, timings, strict=True):
+        yield [puzzle, timing.field("engine"), *throughput(timing)]
+
+
+def standard(bench: Bench) -> Table:
+    """The field's standard puzzles, with default flags"""
+    return families(bench, STANDARD)
+
+
+def bitmaps(bench: Bench) -> Table:
+    """Large bitmaps (one run each)"""
+    segmented = " ".join(["tiles:7x2", *capped("2GiB")])
+    return families(replace(bench, runs=1), ["hanoi:16", "pancake:13", "tiles:7x2", segmented])
+
+
+def censuses(bench: Bench, universes: list[str]) -> Table:
+    """Takes the census of each of `universes`, which may be followed by flags."""
+    timings = bench.time(*(bench.search("census", *universe.split()) for universe in universes))
+    yield ["`census`", "Layouts", "Hardest", "Time", "Memory", "Layouts a second"]
+    for universe, timing in zip(universes, timings, strict=True):
+        layouts, hardest = timing.field("layouts"), str(timing.field("distance"))
+        speed = per_second(layouts / timing.seconds)
+        yield [f"`{universe}`", f"{layouts:,}", hardest, *costs(timing), speed]
+
+
+def census(bench: Bench) -> Table:
+    """The census"""
+    return censuses(bench, CENSUSES)
+
+
+def rush_6x6(bench: Bench) -> Table:
+    """All of Rush Hour (one run)"""
+    return censuses(replace(bench, runs=1), ["rush:6x6"])
+
+
+def graphs(bench: Bench) -> Table:
+    """Reports and exported graphs"""
+    commands = {
+        "report klotski": "html",
+        "export climb-12 --format csv": "csv",
+        "export burnt-pancake:8 --format aut": "aut",
+    }
+    yield ["Command", "States", "Edges", "Time", "Memory", "File"]
+    for command, ending in commands.items():
+        path = bench.scratch / f"graph.{ending}"
+        question, puzzle, *flags = command.split()
+        [timing] = bench.time(bench.search(question, puzzle, *flags, "--output", str(path)))
+        counts = (f"{timing.field(name):,}" for name in ("states", "arcs"))
+        yield [f"`{command}`", *counts, *costs(timing), f"{path.stat().st_size / 1e6:,.1f} MB"]
+        path.unlink()
+
+
+def ranks(bench: Bench) -> Table:
+    """Ranks on one machine: wide-246m by steps, from a binary that was built with MPI"""
+    launcher = ["mpirun", "--bind-to", "none", "--oversubscribe"]
+    launcher += ["--mca", "mpi_yield_when_idle", "1", "--mca", "btl", "self,vader"]
+    launcher += ["--mca", "oob_tcp_if_include", "lo"]
+    launcher += ["--allow-run-as-root"] if os.getuid() == 0 else []
+
+    def job(count: int, puzzle: str) -> Command:
+        return [*launcher, "-np", str(count), *bench.unfolded(puzzle, "step", threads=1)]
+
+    jobs = {
+        "1 process of 2 threads": bench.unfolded("wide-246m", "step"),
+        "2 ranks of 1 thread": job(2, "wide-246m"),
+        "4 ranks of 1 thread": job(4, "wide-246m"),
+        "4 ranks with nothing to do": job(4, "blocks:A."),
+    }
+    yield ["Job", "Time", "Memory of the largest rank"]
+    for label, timing in zip(jobs, bench.time(*jobs.values()), strict=True):
+        yield [label, duration(timing.seconds), megabytes(timing.median_of("peak_memory_bytes"))]
+
+
 def named(bench: Bench) -> Table:
     """Billions of states, by steps (one run each)"""
     commands = {
@@ -272,9 +251,17 @@ USUAL: dict[str, Section] = {
     "pathfinding": pathfinding,
     "disk": disk,
     "checkpoints": checkpoints,
+    "standard": standard,
+    "census": census,
+    "graphs": graphs,
 }
-LONG: dict[str, Section] = {"named": named, "climb": climb}
-SECTIONS = USUAL | LONG
+LONG: dict[str, Section] = {
+    "named": named,
+    "climb": climb,
+    "bitmaps": bitmaps,
+    "rush-6x6": rush_6x6,
+}
+SECTIONS = USUAL | LONG | {"ranks": ranks}
 
 
 def print_section(section: Section, bench: Bench) -> None:
@@ -289,8 +276,8 @@ def print_section(section: Section, bench: Bench) -> None:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (default: all but the long ones)")
-    add("--long", action="store_true", help=f"also run {' and '.join(LONG)}, which take longest")
+    add("sections", nargs="*", help=f"of {', '.join(SECTIONS)} (default: those before named)")
+    add("--long", action="store_true", help=f"also run {', '.join(LONG)}, which take longest")
     add("--runs", type=int, default=3, metavar="N", help="runs of each command (default: 3)")
     add("--binary", type=Path, help="time this statewave binary, and build none")
     add(
@@ -322,7 +309,8 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     names = [*(arguments.sections or USUAL), *(LONG if arguments.long else ())]
-    binary = arguments.binary.resolve() if arguments.binary else build("--bin", "statewave")
+    target = [*(["--features", "mpi"] if "ranks" in names else []), "--bin", "statewave"]
+    binary = arguments.binary.resolve() if arguments.binary else build(*target)
     arguments.scratch.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=arguments.scratch) as scratch:
         bench = Bench(

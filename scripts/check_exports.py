@@ -65,7 +65,7 @@ def edges(graph: Any) -> list[tuple[int, int, str]]:
 
 def check(binary: Path, puzzle: str, directory: Path) -> None:
     def run(*arguments: str) -> str:
-        command = [binary, arguments[0], puzzle, "--quiet", *arguments[1:]]
+        command = [str(binary), arguments[0], puzzle, "--quiet", *arguments[1:]]
         is_refutable = arguments[0] == "solve"
         done = subprocess.run(
             command, cwd=directory, stdout=subprocess.PIPE, check=not is_refutable
