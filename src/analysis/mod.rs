@@ -28,3 +28,5 @@ pub use crate::engine::Transport;
 pub use crate::engine::{
     Cluster, Engine, Error, Event, Limit, Options, Phase, Progress, Symmetry, Tuning,
 };
+#[cfg(feature = "cli")]
+pub(crate) use crate::engine::{Step, profile};

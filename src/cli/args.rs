@@ -89,7 +89,7 @@ pub enum Command {
         /// A file of moves separated by white space, or - for standard input
         #[arg(value_hint = ValueHint::FilePath)]
         solution: PathBuf,
-        /// What counts as one move: step, slide or move [default: the puzzle's own]
+        /// What counts as one move: step, slide, move, half or quarter [default: the puzzle's own]
         #[arg(long)]
         metric: Option<Metric>,
         /// Print one JSON object for each puzzle
@@ -185,7 +185,7 @@ pub struct CensusFlags {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
-    /// What counts as one move: step, slide or move [default: the puzzle's own]
+    /// What counts as one move: step, slide, move, half or quarter [default: the puzzle's own]
     #[arg(long)]
     pub metric: Option<Metric>,
     /// The number of workers [default: the CPUs that this process may use]

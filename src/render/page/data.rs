@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::Page;
+use crate::analysis::Step;
 use crate::analysis::graph::layout::Point;
 use crate::analysis::graph::{Node, StateGraph};
-use crate::engine::Step;
 use crate::render::escape::printable;
 use crate::render::numbers::moves;
 use crate::render::rgb::Rgb;

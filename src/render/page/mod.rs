@@ -10,8 +10,8 @@ mod sections;
 pub use data::Map;
 
 use super::{Subject, escape};
+use crate::analysis::Step;
 use crate::analysis::{Enumeration, Hardest, Solution};
-use crate::engine::Step;
 use crate::space::sketch::Sketch;
 
 /// The largest graph that a page draws.

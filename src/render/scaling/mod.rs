@@ -10,7 +10,7 @@ pub use plot::plot;
 pub use records::{csv, json};
 
 use super::Subject;
-use crate::engine::profile::{Breakdown, Schedule};
+use crate::analysis::profile::{Breakdown, Schedule};
 
 /// All that one `bench` command measured.
 pub struct Benchmark {
