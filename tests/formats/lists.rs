@@ -89,5 +89,6 @@ fn written_puzzles_can_be_joined_into_one_file() {
     let all: Vec<_> = formats::catalogue().iter().map(|name| named(name)).collect();
     let text: Vec<_> = all.iter().map(formats::write).collect();
     assert_eq!(puzzles(text.join("\n")), all);
-    assert!(formats::parse(&text.concat()).unwrap_err().message.contains("63 puzzles"));
+    let refusal = formats::parse(&text.concat()).unwrap_err().message;
+    assert!(refusal.contains(&format!("{} puzzles", all.len())));
 }

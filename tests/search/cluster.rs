@@ -1,9 +1,9 @@
 //! Searches shared by several ranks, which are threads here, against the plain search.
 
 use std::fmt::Display;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -187,26 +187,41 @@ fn an_interrupt_of_one_rank_stops_all_and_any_number_resume() {
 #[test]
 fn a_rank_may_fail_at_any_operation() {
     let case = recovery::small_case(GraphKind::Directed);
-    for victim in 0..60 {
-        let directory = tempfile::tempdir().unwrap();
-        let mut options = Setting::PLAIN.spilling_options(directory.path());
-        options.checkpoint_every = Duration::ZERO;
-        let (mut failing, count) = (options.clone(), AtomicUsize::new(0));
-        failing.tuning.fault = Some(std::sync::Arc::new(move |_| {
-            let has_died = count.fetch_add(1, Relaxed) >= victim;
-            if has_died { Err(std::io::ErrorKind::StorageFull.into()) } else { Ok(()) }
-        }));
-        let outcomes = on_ranks(2, |cluster| {
-            let mut options = [&options, &failing][(cluster.rank() + victim) % 2].clone();
-            options.cluster = cluster;
-            case.rules.hardest(&options)
-        });
-        assert!(matches!(outcomes[(victim + 1) % 2], Err(Error::Io { .. })), "{outcomes:?}");
-        assert!(matches!(outcomes[victim % 2], Err(Error::OnRank { is_storage: true, .. })));
-        with_toy(&case, &[1 + victim % 3], |pairing| {
-            pairing.check_hardest(&pairing.subject.hardest(&options).unwrap(), &options);
-        });
+    for rank in [0, 1] {
+        let failed = (0..40).take_while(|&victim| fails_and_resumes(&case, rank, victim));
+        assert!(failed.count() >= 15);
     }
+}
+
+/// Fails every operation of one of two ranks from number `victim` on. False if it has too few.
+fn fails_and_resumes(case: &Case<Toy<u64>>, rank: usize, victim: usize) -> bool {
+    let directory = tempfile::tempdir().unwrap();
+    let mut options = Setting::PLAIN.spilling_options(directory.path());
+    options.checkpoint_every = Duration::ZERO;
+    let (mut failing, failed) = (options.clone(), Arc::new(Mutex::new(Vec::new())));
+    let (count, log) = (AtomicUsize::new(0), Arc::clone(&failed));
+    failing.tuning.fault = Some(Arc::new(move |operation| {
+        if count.fetch_add(1, Relaxed) < victim {
+            return Ok(());
+        }
+        log.lock().unwrap().push(operation);
+        Err(std::io::ErrorKind::StorageFull.into())
+    }));
+    let outcomes = on_ranks(2, |cluster| {
+        let mut options = if cluster.rank() == rank { failing.clone() } else { options.clone() };
+        options.cluster = cluster;
+        case.rules.hardest(&options)
+    });
+    // Only a file that cannot be removed is no reason to stop.
+    let is_fatal = failed.lock().unwrap().iter().any(|&operation| operation != "remove");
+    if is_fatal {
+        assert!(matches!(outcomes[rank], Err(Error::Io { .. })), "{outcomes:?}");
+        assert!(matches!(outcomes[1 - rank], Err(Error::OnRank { is_storage: true, .. })));
+    }
+    with_toy(case, &[1 + victim % 3], |pairing| {
+        pairing.check_hardest(&pairing.subject.hardest(&options).unwrap(), &options);
+    });
+    is_fatal
 }
 
 #[test]

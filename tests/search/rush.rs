@@ -70,25 +70,34 @@ fn check_published(size: usize, walls: usize, figures: [u64; 5]) {
 fn foglemans_figures() {
     check_published(4, 0, [9_304, 880, 493, 32, 7]);
     check_published(5, 0, [6_795_364, 130_299, 62_106, 1_730, 20]);
-}
-
-#[test]
-#[ignore = "takes too long without optimisation: run it with --release"]
-fn foglemans_figures_with_a_wall() {
     check_published(5, 1, [58_239_509, 1_655_079, 831_255, 6_041, 21]);
 }
 
 #[test]
 fn a_record_is_the_puzzle_that_its_line_reads_as() {
     let options = Setting::PLAIN.options();
-    let (_, records) = run(&Census::rush(4, 2, None), &options);
-    assert!(records.iter().any(|record| spell(&record.puzzle).matches('x').count() == 2));
+    let (_, records) = run(&Census::rush(4, 0, None), &options);
+    assert_eq!(records.len(), 32);
     for Record { puzzle, distance, component, .. } in records {
         let read =
             formats::parse(&format!("{distance:02} {} {component}", spell(&puzzle))).unwrap();
         assert_eq!(read.picture(), puzzle.picture());
         let hardest = Solver::new(&puzzle, None).unwrap().hardest(&options).unwrap();
         assert_eq!((hardest.distance, hardest.states), (Some(distance), component));
+    }
+}
+
+#[test]
+fn a_listed_layout_keeps_its_walls() {
+    let options = Setting { top: 2000, ..Setting::PLAIN }.options();
+    let listed = Census::rush(4, 2, None).run(&options).unwrap().positions.unwrap();
+    let walled =
+        Vec::from_iter(listed.iter().filter(|at| spell(&at.state).matches('x').count() == 2));
+    assert!(walled.len() > 100);
+    for at in walled {
+        assert_eq!(formats::parse(&spell(&at.state)).unwrap().picture(), at.state.picture());
+        let solution = Solver::new(&at.state, None).unwrap().solve(&options).unwrap();
+        assert_eq!(solution.length, Some(at.distance));
     }
 }
 

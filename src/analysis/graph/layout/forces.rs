@@ -37,7 +37,15 @@ pub fn relax(links: &Links, points: &mut [Point], check: &dyn Fn() -> Step) -> S
             }
         }
     }
+    // Nodes of unequal stiffness make the whole graph drift.
+    let centre = centre(points).map(|coordinate| coordinate as f32);
+    points.iter_mut().for_each(|point| *point = [point[0] - centre[0], point[1] - centre[1]]);
     Ok(())
+}
+
+fn centre(points: &[Point]) -> [f64; 2] {
+    let sum = |axis: usize| points.iter().map(|point| f64::from(point[axis])).sum::<f64>();
+    [0, 1].map(|axis| sum(axis) / points.len() as f64)
 }
 
 /// Parts the nodes that share a place, and makes the mean edge one long.
@@ -55,10 +63,7 @@ fn spread(links: &Links, points: &mut [Point]) {
 
 /// Scales `pushes` so that together they hold each edge at [`TENSION`], whatever the graph's size.
 fn balanced(links: &Links, points: &[Point], mut pushes: Vec<Point>) -> Vec<Point> {
-    let mean = |axis: usize| {
-        points.iter().map(|point| f64::from(point[axis])).sum::<f64>() / points.len() as f64
-    };
-    let centre = [mean(0), mean(1)];
+    let centre = centre(points);
     let outwards = points.iter().zip(&pushes).flat_map(|(point, push)| {
         [0, 1].map(|axis| (f64::from(point[axis]) - centre[axis]) * f64::from(push[axis]))
     });
