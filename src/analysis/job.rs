@@ -68,6 +68,7 @@ pub(super) fn run<E: Runner<J>, J: Job<E>>(
     let traffic = [engine.base().spilled_bytes(), cluster.sent_bytes() - sent_before];
     let traffic = cluster.agree_on_error(cluster.gather(traffic))?;
     let report = engine.report();
+    engine.retire();
     let run = Run {
         stopped_by,
         engine: report.engine,

@@ -29,6 +29,13 @@ pub(crate) trait Runner<J> {
     fn checkpoint(&mut self, job: &mut J) -> Step;
 
     fn report(&self) -> Report;
+
+    /// Drops it, once its question has ended.
+    fn retire(self)
+    where
+        Self: Sized,
+    {
+    }
 }
 
 /// How an engine went about its work.

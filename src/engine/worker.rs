@@ -1,5 +1,7 @@
 //! One thread's working memory.
 
+use std::sync::Arc;
+
 use super::memory::Buffer;
 use super::quotient;
 use super::store::Frames;
@@ -13,8 +15,8 @@ pub(super) struct Worker<K> {
     pub batch: Batch<K>,
     /// How many states to take in hand next. It starts small, since one may have thousands of them.
     pub batch_size: usize,
-    /// Successors on their way to the outboxes.
-    pub staging: Vec<K>,
+    /// Successors on their way to the outboxes, which share it while they are settled.
+    pub staging: Arc<Vec<K>>,
     /// The keys of the shard in hand.
     pub table: KeyTable<K, Buffer<K>>,
     /// The same before they enter the table, if they are too many to enter it at once.
@@ -35,7 +37,7 @@ impl<K: Key> Worker<K> {
         Self {
             batch: Batch::new(),
             batch_size: 1,
-            staging: Vec::new(),
+            staging: Arc::default(),
             table: KeyTable::new(),
             buckets: Buffer::new(),
             fresh: Vec::new(),

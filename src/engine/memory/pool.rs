@@ -145,6 +145,13 @@ impl<K: Key> Pool<K> {
         self.top_up(&mut stock, count.min(self.available()));
     }
 
+    /// Gives up all its memory. No block is out, since its holder would share the pool.
+    pub fn take_slabs(&mut self) -> Vec<Box<dyn Send>> {
+        let Stock { free, fresh, cut, slabs, .. } = &mut *lock(&self.stock);
+        (*free, *fresh, *cut) = (Vec::new(), Vec::new(), 0);
+        std::mem::take(slabs)
+    }
+
     /// Moves fresh blocks to the free list until that has `count`.
     fn top_up(&self, stock: &mut Stock<K>, count: usize) -> Option<()> {
         let lacking = count.saturating_sub(stock.free.len());

@@ -4,7 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outbox::{Outboxes, Router};
+use super::outbox::Outboxes;
+use super::router::Router;
 use super::{Found, TableEngine, add_counts};
 use crate::engine::crew::Tickets;
 use crate::engine::store::{pack_keys, unpack_keys};

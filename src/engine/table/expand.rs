@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use super::outbox::{Outboxes, Router};
+use super::outbox::Outboxes;
+use super::router::Router;
 use super::{Advance, TableEngine};
 use crate::engine::Step;
 use crate::engine::crew::{Staffing, Tickets, lock};

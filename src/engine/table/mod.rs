@@ -17,6 +17,7 @@ mod key_table;
 mod outbox;
 mod pile;
 mod plan;
+mod router;
 mod settle;
 mod storage;
 
@@ -243,9 +244,9 @@ impl<'a, K: Key> TableEngine<'a, K> {
         let bits = self.shard_bits(load, staffing);
         let staged = self.staged_keys(bits, candidates);
         if staffing == Staffing::Everyone {
-            // Each outbox ends in a block that is about half full.
+            // It errs high: what stays staged takes no block, and an outbox's last one is not full.
             let full_blocks = self.pool.blocks_for((advance.width() as f64 * degree) as u64);
-            self.pool.expect(full_blocks + (1 << bits) / 2);
+            self.pool.expect(full_blocks + (1 << bits));
         }
 
         // 3. Expand and settle. With no store to spill to, outboxes that fill the pool are settled

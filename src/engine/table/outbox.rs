@@ -1,39 +1,38 @@
 //! Successors on their way from the expand phase to the settle phase.
 //!
-//! There is one outbox for each shard, whatever the number of threads. A worker sorts successors
-//! into a staging area of fixed size, and locks an outbox only to hand it a full slice of that.
+//! There is one outbox for each shard, whatever the number of threads. Each worker fills them through
+//! a [router](super::router).
 //!
 //! On a cluster there is also an outbox for each rank, after those of the shards, for its *mail*.
 
-use std::hint::select_unpredictable;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 
 use crossbeam_utils::CachePadded;
 
 use super::TableEngine;
 use crate::engine::crew::lock;
-use crate::engine::memory::{Blocks, KeyList, Pool};
-use crate::engine::order::owner;
+use crate::engine::memory::{Blocks, KeyList, Pool, prefetch};
 use crate::engine::store::{Extent, Frames, OpenFile, pack_keys, unpack_keys};
 use crate::engine::{Error, Limit, Span, Step};
 use crate::space::Key;
 
-/// The keys that are routed together.
-const GROUP: usize = 256;
 /// The fewest and the most keys that a worker stages for one shard.
 pub(super) const LEAST_STAGED: usize = 8;
 pub(super) const MOST_STAGED: usize = 256;
+/// The workers whose leftovers for a shard are read as one batch.
+const GATHERED_LEFTOVERS: usize = 16;
 /// How many bytes of frames make a write.
 const WRITE_BYTES: u64 = 128 << 10;
 
 /// The outboxes of all the shards of one layer.
 pub(super) struct Outboxes<'a, K> {
-    engine: &'a TableEngine<'a, K>,
-    bits: u32,
+    pub engine: &'a TableEngine<'a, K>,
+    pub bits: u32,
     /// The keys that a worker stages for each. It is a power of two.
-    staged: usize,
+    pub staged: usize,
     boxes: Vec<CachePadded<Mutex<Outbox<K>>>>,
+    leftovers: RwLock<Vec<Leftover<K>>>,
     /// The outbox to spill next. Taking them in turn finds each at its fullest.
     next_victim: AtomicUsize,
     /// How much of each scratch file is given out as regions.
@@ -50,6 +49,14 @@ struct Outbox<K> {
     spilled_keys: u64,
 }
 
+/// A worker's staging area as it ended.
+pub(super) struct Leftover<K> {
+    pub staging: Arc<Vec<K>>,
+    /// Where in `staging` each shard's keys end.
+    pub ends: Vec<u32>,
+    pub keys: u64,
+}
+
 impl<K: Key> Outbox<K> {
     fn new(pool: &Arc<Pool<K>>) -> Self {
         Self { resident: KeyList::new(pool.none()), regions: Vec::new(), room: 0, spilled_keys: 0 }
@@ -62,7 +69,18 @@ impl<'a, K: Key> Outboxes<'a, K> {
         let cluster = &engine.base.cluster;
         let count = (1 << bits) + if cluster.is_alone() { 0 } else { cluster.ranks() };
         let boxes = (0..count).map(|_| Mutex::new(Outbox::new(&engine.pool)).into()).collect();
-        Self { engine, bits, staged, boxes, next_victim: 0.into(), scratch_ends: Mutex::default() }
+        let (leftovers, next_victim, scratch_ends) = Default::default();
+        Self { engine, bits, staged, boxes, leftovers, next_victim, scratch_ends }
+    }
+
+    /// How many outboxes there are, for shards and for ranks.
+    pub fn count(&self) -> usize {
+        self.boxes.len()
+    }
+
+    /// Adds the keys of `leftover` to those of their shards, where they lie.
+    pub fn leave(&self, leftover: Leftover<K>) {
+        self.leftovers.write().unwrap_or_else(PoisonError::into_inner).push(leftover);
     }
 
     /// The shard that holds all of `span`, if one does.
@@ -70,20 +88,34 @@ impl<'a, K: Key> Outboxes<'a, K> {
         (span.bits >= self.bits).then(|| Span::index_of(span.first, self.bits))
     }
 
-    /// The keys in the outbox of `shard`.
+    /// The keys for `shard`.
     pub fn len(&self, shard: usize) -> u64 {
-        let outbox = lock(&self.boxes[shard]);
-        outbox.resident.len() as u64 + outbox.spilled_keys
+        let left = self.leftovers().iter().map(|it| self.left_for(shard, it).len()).sum::<usize>();
+        self.delivered(shard) + left as u64
     }
 
     /// The keys for all shards.
     pub fn total(&self) -> u64 {
-        (0..1 << self.bits).map(|shard| self.len(shard)).sum()
+        let left: u64 = self.leftovers().iter().map(|leftover| leftover.keys).sum();
+        left + (0..1 << self.bits).map(|shard| self.delivered(shard)).sum::<u64>()
     }
 
     /// The keys for all other ranks.
     pub fn mail(&self) -> u64 {
-        (1 << self.bits..self.boxes.len()).map(|index| self.len(index)).sum()
+        (1 << self.bits..self.boxes.len()).map(|index| self.delivered(index)).sum()
+    }
+
+    fn delivered(&self, index: usize) -> u64 {
+        let outbox = lock(&self.boxes[index]);
+        outbox.resident.len() as u64 + outbox.spilled_keys
+    }
+
+    fn leftovers(&self) -> RwLockReadGuard<'_, Vec<Leftover<K>>> {
+        self.leftovers.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn left_for<'l>(&self, shard: usize, leftover: &'l Leftover<K>) -> &'l [K] {
+        &leftover.staging[shard * self.staged..leftover.ends[shard] as usize]
     }
 
     /// Empties the outbox of `rank`, and passes its keys to `visit`, which may deliver others.
@@ -101,6 +133,13 @@ impl<'a, K: Key> Outboxes<'a, K> {
         buffer: &mut Vec<K>,
         visit: &mut dyn FnMut(&[K]) -> Step,
     ) -> Step {
+        for leftovers in self.leftovers().chunks(GATHERED_LEFTOVERS) {
+            let slices = leftovers.iter().map(|leftover| self.left_for(shard, leftover));
+            slices.clone().for_each(|keys| prefetch(keys.as_ptr(), size_of_val(keys)));
+            buffer.clear();
+            slices.for_each(|keys| buffer.extend_from_slice(keys));
+            visit(buffer)?;
+        }
         self.read_outbox((shard, &lock(&self.boxes[shard])), buffer, visit)
     }
 
@@ -137,7 +176,7 @@ impl<'a, K: Key> Outboxes<'a, K> {
 
     /// Adds `keys` to the outbox of `shard`. When the pool has run dry it spills the next victim,
     /// and if another worker takes the blocks so freed, it spills `keys` themselves.
-    fn deliver(
+    pub fn deliver(
         &self,
         shard: usize,
         keys: &[K],
@@ -228,105 +267,4 @@ impl<'a, K: Key> Outboxes<'a, K> {
 fn borrow_some<K: Key>(pool: &Arc<Pool<K>>, threads: usize, bits: u32) -> Option<Blocks<K>> {
     let few = (pool.capacity() / 64 / threads).min(1 << bits).clamp(1, 16);
     pool.borrow(few).or_else(|| pool.borrow(1))
-}
-
-/// One worker's way into the outboxes.
-pub(super) struct Router<'a, K> {
-    outboxes: &'a Outboxes<'a, K>,
-    /// A slice of `staged` keys for each shard. That is a power of two.
-    staging: &'a mut [K],
-    staged: usize,
-    /// Where in `staging` each shard's next key goes.
-    cursors: Vec<u32>,
-    spare: Blocks<K>,
-    frames: &'a mut Frames,
-}
-
-impl<'a, K: Key> Router<'a, K> {
-    pub fn new(
-        outboxes: &'a Outboxes<'a, K>,
-        staging: &'a mut Vec<K>,
-        frames: &'a mut Frames,
-    ) -> Self {
-        let (shards, staged) = (outboxes.boxes.len(), outboxes.staged);
-        if staging.len() < shards * staged {
-            *staging = vec![K::ZERO; shards * staged];
-        }
-        let cursors = (0..shards).map(|shard| (shard * staged) as u32).collect();
-        Self { outboxes, staging, staged, cursors, spare: outboxes.engine.pool.none(), frames }
-    }
-
-    /// Adds `keys`, which all belong to `shard`, to its outbox.
-    pub fn send_to(&mut self, shard: usize, keys: &[K]) -> Step {
-        self.outboxes.deliver(shard, keys, &mut self.spare, self.frames)
-    }
-
-    /// Routes each of `keys` towards the outbox of its shard, or of its owner if that is another rank.
-    ///
-    /// Finding the shards, claiming slots and filling them are three passes, because a store whose
-    /// address was only just loaded holds up the loads behind it.
-    pub fn send(&mut self, keys: &[K]) -> Step {
-        let (order, bits, staged) = (self.outboxes.engine.order, self.outboxes.bits, self.staged);
-        let cluster = &self.outboxes.engine.base.cluster;
-        let (rank, ranks) = (cluster.rank(), cluster.ranks());
-        if bits == 0 && ranks == 1 {
-            return self.send_to(0, keys);
-        }
-        let mut numbers = [0; GROUP];
-        for mut keys in keys.chunks(GROUP) {
-            let mut numbers = &mut numbers[..keys.len()];
-            let places = numbers.iter_mut().zip(keys.iter().map(|&key| order.place(key)));
-            if ranks == 1 {
-                places.for_each(|(number, place)| *number = Span::index_of(place, bits) as u32);
-            } else {
-                for (number, place) in places {
-                    let (shard, owner) = (Span::index_of(place, bits), owner(place, ranks));
-                    *number =
-                        select_unpredictable(owner == rank, shard, (1 << bits) + owner) as u32;
-                }
-            }
-            while !keys.is_empty() {
-                let (claimed, filled) = claim_slots(&mut self.cursors, numbers, staged as u32);
-                fill_slots(self.staging, &numbers[..claimed], keys);
-                (keys, numbers) = (&keys[claimed..], &mut numbers[claimed..]);
-                if let Some(shard) = filled {
-                    let full = &self.staging[shard * staged..][..staged];
-                    self.outboxes.deliver(shard, full, &mut self.spare, self.frames)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Delivers what is still staged.
-    pub fn finish(mut self) -> Step {
-        for (shard, &end) in self.cursors.iter().enumerate() {
-            let keys = &self.staging[shard * self.staged..end as usize];
-            if !keys.is_empty() {
-                self.outboxes.deliver(shard, keys, &mut self.spare, self.frames)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Turns `numbers` from shards into their next slots, until one takes the last slot of a slice.
-/// Returns how many it turned, and the shard of that slice, whose cursor it has wound back.
-#[inline]
-fn claim_slots(cursors: &mut [u32], numbers: &mut [u32], staged: u32) -> (usize, Option<usize>) {
-    for (index, number) in numbers.iter_mut().enumerate() {
-        let shard = *number as usize;
-        *number = cursors[shard];
-        cursors[shard] += 1;
-        if cursors[shard] & (staged - 1) == 0 {
-            cursors[shard] -= staged;
-            return (index + 1, Some(shard));
-        }
-    }
-    (numbers.len(), None)
-}
-
-#[inline]
-fn fill_slots<K: Key>(staging: &mut [K], slots: &[u32], keys: &[K]) {
-    slots.iter().zip(keys).for_each(|(&slot, &key)| staging[slot as usize] = key);
 }

@@ -12,8 +12,8 @@ const CACHED_SHARD_BITS: u32 = 10;
 /// With fewer buckets than this, the pass that fills them does not pay.
 const LEAST_BUCKET_BITS: u32 = 3;
 
-/// The bytes that all workers together may stage, however thin the layer.
-const FREE_STAGING: usize = 1 << 20;
+/// The bytes that a worker may stage, however thin the layer. Each slice of them costs a lock.
+const FREE_STAGING: usize = 256 << 10;
 
 /// The keys that settling a layer will handle, as far as can be told beforehand.
 #[derive(Clone, Copy)]
@@ -30,10 +30,10 @@ fn bits_for(parts: u64) -> u32 {
     parts.next_power_of_two().ilog2()
 }
 
-/// The shards that keep `threads` workers busy to the end of a phase. The more workers there are, the
-/// longer they wait for the last of them, so each needs more shards for as long as those are cheap.
-fn shards_to_balance(threads: u64) -> u64 {
-    let each = 2 + 2 * u64::from(threads.ilog2());
+/// The shards that keep `threads` workers busy to the end of a phase on so many `keys`. More would
+/// shorten the wait for the last worker, but thin out the slices that each stages for a shard.
+fn shards_to_balance(threads: u64, keys: u64) -> u64 {
+    let each = (keys / threads / threads / MOST_STAGED as u64).clamp(8, 16);
     (each * threads).min(1 << CACHED_SHARD_BITS).max(4 * threads)
 }
 
@@ -79,7 +79,7 @@ impl<K: Key> TableEngine<'_, K> {
             Staffing::CallingThread => 0,
             Staffing::Everyone => {
                 let worthwhile = distinct.max(streamed) * 4 / self.tuning.parallel_from.max(1);
-                bits_for(worthwhile.clamp(2, shards_to_balance(self.crew.size() as u64)))
+                bits_for(worthwhile.clamp(2, shards_to_balance(self.crew.size() as u64, all)))
             }
         };
         // Each outbox has a block open and a slice of every worker's staging area.
@@ -97,8 +97,8 @@ impl<K: Key> TableEngine<'_, K> {
     /// Many workers share out a part of the expected `candidates`, so that their staging areas stay
     /// small beside the outboxes.
     pub(super) fn staged_keys(&self, bits: u32, candidates: u64) -> usize {
-        let together = (candidates as usize / 4).max(FREE_STAGING / size_of::<K>());
-        let each = (self.budget.staging as usize / size_of::<K>()).min(together / self.crew.size());
+        let share = (candidates as usize / 4 / self.crew.size()).max(FREE_STAGING / size_of::<K>());
+        let each = share.min(self.budget.staging as usize / size_of::<K>());
         1 << (each >> bits).clamp(LEAST_STAGED, MOST_STAGED).ilog2()
     }
 

@@ -1,5 +1,6 @@
 //! What the engine does with its store: eviction, checkpoints and the watch on free space.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use serde::Serialize;
@@ -7,9 +8,11 @@ use serde::de::DeserializeOwned;
 
 use super::{Advance, TableEngine};
 use crate::engine::base::{Base, Report, Runner};
-use crate::engine::crew::lock;
+use crate::engine::crew::{Staffing, lock};
 use crate::engine::layer::{LayerWriter, archive};
+use crate::engine::memory::Pool;
 use crate::engine::store::OpenFile;
+use crate::engine::worker::Worker;
 use crate::engine::{Engine, Error, Event, Layer, Quotient, Step, Tape};
 use crate::space::{Batch, Key};
 
@@ -53,6 +56,16 @@ impl<K: Key, S: Saved<K>> Runner<S> for TableEngine<'_, K> {
         Layer::gather_addresses(&layers, &self.base.cluster)?;
         let files = layers.iter().filter_map(|layer| layer.file());
         Ok(store.commit(self.quotient.group(), saved, files)?)
+    }
+
+    /// Returning memory to the system takes as long as a layer does on many cores, so they share it.
+    fn retire(mut self) {
+        if *self.parallel_layers.get_mut() > 0 {
+            let mut memory = Arc::get_mut(&mut self.pool).map(Pool::take_slabs).unwrap_or_default();
+            self.crew.visit_all(|it| memory.push(Box::new(std::mem::replace(it, Worker::new()))));
+            // Whatever a failure leaves is dropped here.
+            let _ = self.crew.for_each_item(Staffing::Everyone, memory, &|_, _| Ok(()));
+        }
     }
 
     fn report(&self) -> Report {
