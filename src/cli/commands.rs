@@ -1,5 +1,6 @@
 //! The commands that do not search.
 
+use std::iter;
 use std::path::Path;
 
 use clap::CommandFactory;
@@ -61,7 +62,8 @@ pub fn show(source: &Source) -> Result<Status, Failure> {
         let credit =
             puzzle.credit().map(|credit| format!("; credit: {credit}")).unwrap_or_default();
         let about = format!("{}, {} metric{credit}", puzzle.kind(), puzzle.default_metric());
-        let text = text::puzzle(&(number + input.name(puzzle)), &about, figures(puzzle), screen);
+        let figures = figures(puzzle.picture(), puzzle.goal_pictures());
+        let text = text::puzzle(&(number + input.name(puzzle)), &about, figures, screen);
         Ok(Printout { text, status: Status::Done })
     })
 }
@@ -70,7 +72,8 @@ pub fn show(source: &Source) -> Result<Status, Failure> {
 pub fn draw(source: &Source, path: &Path) -> Result<Status, Failure> {
     let input = Input::load(source)?;
     let puzzle = only_puzzle(&input)?;
-    let drawing = svg::drawing(input.name(&puzzle), &figures(&puzzle));
+    let figures = figures(puzzle.rules.sketch(), puzzle.goal_sketches());
+    let drawing = svg::drawing(input.name(&puzzle), &figures);
     OutputFile::reserve(path, &source.puzzle)?.write(&drawing).map(|()| Status::Done)
 }
 
@@ -133,13 +136,10 @@ pub fn only_puzzle(input: &Input) -> Result<Puzzle, Failure> {
 }
 
 /// The start, then each goal.
-fn figures(puzzle: &Puzzle) -> Vec<Figure> {
-    let mut figures = vec![Figure { caption: "start".to_owned(), picture: puzzle.picture() }];
-    for (index, picture) in puzzle.goal_pictures().into_iter().enumerate() {
-        let caption = if index == 0 { "goal" } else { "or" };
-        figures.push(Figure { caption: caption.to_owned(), picture });
-    }
-    figures
+fn figures<P>(start: P, goals: Vec<P>) -> Vec<Figure<P>> {
+    let captions = ["start", "goal"].into_iter().chain(iter::repeat("or"));
+    let figure = |(caption, picture): (&str, P)| Figure { caption: caption.to_owned(), picture };
+    captions.zip(iter::once(start).chain(goals)).map(figure).collect()
 }
 
 fn listing(name: String) -> Result<Listing, Failure> {

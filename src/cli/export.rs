@@ -54,7 +54,7 @@ enum GraphFormat {
 }
 
 pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
-    let mut outputs = vec![(flags.output.as_path(), flags.syntax())];
+    let mut outputs = vec![(flags.output.as_path(), flags.format().syntax())];
     outputs.extend(flags.nodes.as_deref().map(|path| (path, &NodeTable as _)));
     let paths: Vec<&Path> = outputs.iter().map(|&(path, _)| path).collect();
     let command = Graphing::new(&flags.source, &flags.search, &paths, signals)?;
@@ -68,18 +68,34 @@ pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
             write(command, &*graph, syntax, &heading, file)?;
         }
         StagedFile::commit(files)?;
-        Ok(format!("wrote {} and {}", counted(states, "node"), counted(arcs, "edge")))
+        let (nodes, edges) = (counted(states, "node"), counted(arcs, "edge"));
+        Ok(format!("wrote {nodes} and {edges} as {}", flags.format().name()))
     })
 }
 
 impl Flags {
-    fn syntax(&self) -> &'static dyn Syntax {
+    fn format(&self) -> GraphFormat {
         let by_name = || GraphFormat::from_str(self.output.extension()?.to_str()?, true).ok();
-        match self.format.or_else(by_name).unwrap_or(GraphFormat::Csv) {
-            GraphFormat::Csv => &EdgeTable,
-            GraphFormat::Graphml => &GraphMl,
-            GraphFormat::Dot => &Dot,
-            GraphFormat::Aut => &Aldebaran,
+        self.format.or_else(by_name).unwrap_or(GraphFormat::Csv)
+    }
+}
+
+impl GraphFormat {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Csv => "CSV",
+            Self::Graphml => "GraphML",
+            Self::Dot => "DOT",
+            Self::Aut => "Aldebaran",
+        }
+    }
+
+    fn syntax(self) -> &'static dyn Syntax {
+        match self {
+            Self::Csv => &EdgeTable,
+            Self::Graphml => &GraphMl,
+            Self::Dot => &Dot,
+            Self::Aut => &Aldebaran,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Results and pictures as text, JSON, CSV and SVG.
+//! Results and pictures as text, JSON, CSV, SVG, graph files and HTML.
 //!
 //! Everything here returns a string. Nothing here searches, prints or knows a puzzle.
 
@@ -8,7 +8,6 @@ pub mod graph;
 pub mod json;
 pub mod numbers;
 pub mod page;
-mod palette;
 mod rgb;
 pub mod scaling;
 mod shapes;
@@ -79,9 +78,9 @@ impl<K> Answer<K> {
 }
 
 /// A picture with its caption.
-pub struct Figure {
+pub struct Figure<P = Picture> {
     pub caption: String,
-    pub picture: Picture,
+    pub picture: P,
 }
 
 /// What the catalogue says of a built-in puzzle.

@@ -35,21 +35,25 @@ pub fn pegs(picture: &Picture) -> Sketch {
     sketch
 }
 
-/// Rows of numbered pieces, and of figures about them.
+/// Rows of numbered pieces, and of figures about them, which hang just below their pieces.
 pub fn rows(picture: &Picture) -> Sketch {
     let grid = Grid::of(picture);
     let mut sketch = grid.tray();
     for (place, cell) in cells(picture) {
-        let tone = match cell.paint {
+        let figure = |tone| {
+            let [x, y] = grid.centre(place);
+            Mark::new(Outline::disc(CELL / 2), tone, [x, y - CELL / 4 + 2])
+        };
+        let mark = match cell.paint {
             Paint::Void => continue,
             Paint::Piece(_) => {
                 let number = cell.text.parse().unwrap_or(1_usize);
-                Tone::ranked(number.saturating_sub(1), grid.columns)
+                grid.square(place, Tone::ranked(number.saturating_sub(1), grid.columns))
             }
-            Paint::Restricted => Tone::Restricted,
-            _ => Tone::Floor,
+            Paint::Restricted => figure(Tone::Restricted),
+            _ => figure(Tone::Floor),
         };
-        sketch.pieces.push(grid.square(place, tone).labelled(&cell.text));
+        sketch.pieces.push(mark.labelled(&cell.text));
     }
     sketch
 }

@@ -6,7 +6,7 @@ use crate::analysis::{Hardest, Solution};
 use crate::render::escape::xml;
 use crate::render::numbers::{counted, grouped, moves};
 use crate::render::shapes;
-use crate::space::sketch::Sketch;
+use crate::space::sketch::{CELL, Sketch};
 
 /// A count of solutions with more digits than this is told by its length.
 const MOST_DIGITS: usize = 15;
@@ -90,10 +90,10 @@ pub fn positions<K>(page: &Page<K>) -> String {
     let draw =
         |(sketch, distance): &(Sketch, _)| board(sketch, &moves(*distance, page.subject.metric));
     // Wide boards need wide columns to stay legible.
-    let least = (page.start.width * 2 / 5).clamp(92, 210);
+    let size = if page.start.width > 8 * CELL { "wide" } else { "narrow" };
     format!(
         "<header><h2>{title}</h2><p>{note}</p></header>\
-         <div class=\"gallery\" style=\"--least:{least}px\">{}</div>",
+         <div class=\"gallery {size}\">{}</div>",
         page.positions.iter().map(draw).collect::<String>()
     )
 }

@@ -3,10 +3,10 @@
 use anstyle::{Ansi256Color, Style};
 use unicode_width::UnicodeWidthStr;
 
+use super::palette::Colour;
 use super::{Screen, pad};
 use crate::render::Figure;
 use crate::render::escape::printable;
-use crate::render::palette::Colour;
 use crate::space::{Cell, Picture};
 
 /// The columns between neighbouring figures.

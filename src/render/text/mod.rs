@@ -4,6 +4,7 @@ mod answers;
 mod board;
 mod census;
 mod histogram;
+mod palette;
 
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;

@@ -1,4 +1,4 @@
-//! The colours of a board, the same on a terminal and in a drawing.
+//! The colours of a board on a terminal.
 
 use crate::space::{Cell, Paint};
 
@@ -34,31 +34,10 @@ impl Colour {
             _ => 234,
         })
     }
-
-    /// `#rrggbb`
-    pub fn hex(self) -> String {
-        let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
-        let [red, green, blue] = match self.0.saturating_sub(16) {
-            cube @ ..216 => [cube / 36, cube / 6 % 6, cube % 6].map(level),
-            grey => [8 + 10 * (grey - 216); 3],
-        };
-        format!("#{red:02x}{green:02x}{blue:02x}")
-    }
 }
 
 /// Goes by the label, which a piece keeps as it moves. `A` takes the first choice, `B` the second.
 fn for_label(label: &str, choices: &[u8]) -> u8 {
     let sum: usize = label.chars().map(|character| character as usize).sum();
     choices[sum.abs_diff('A' as usize) % choices.len()]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn hex_follows_the_terminal_palette() {
-        let hex = [16, 203, 231, 232, 255].map(|number| Colour(number).hex());
-        assert_eq!(hex, ["#000000", "#ff5f5f", "#ffffff", "#080808", "#eeeeee"]);
-    }
 }

@@ -145,7 +145,8 @@ function pieces(sketch, { goal = 0, chosen }) {
     const isCovered = target.cells.some((cell) => covered.has(cell));
     return draw(target, isCovered ? "target covered" : "target", 0.12);
   });
-  return [...solids, ...ghosts];
+  const gates = [...covered].filter((cell) => sketch.ground[cell] === "gate");
+  return [...solids, ...gates.map((cell) => underfoot(sketch, cell)), ...ghosts];
 }
 
 /**
@@ -178,14 +179,20 @@ function level(sketch, { held = [] }) {
     : [shape(sketch, start, start.length > 1 ? "block" : "block standing", 0.08)];
   return [
     shape(sketch, hole, "hole", 0.12),
+    ...block,
+    ...[...start, ...hole].map((cell) => underfoot(sketch, cell)),
     ...sketch.wires.flatMap((wire) => links(wire.action, wire.switch, wire.bridges)),
     ...sketch.splits.flatMap((split) => links("sends", split.tile, split.targets)),
-    ...block,
-    // What the block or the goal hides is drawn on it.
-    ...[...start, ...hole].map((cell) =>
-      svg("g", { class: "underfoot" }, tile(sketch.ground[cell], point(sketch, cell), 0)),
-    ),
   ];
+}
+
+/**
+ * The mark of a tile, to draw on whatever hides it.
+ * @param {Sketch} sketch
+ * @param {number} cell
+ */
+function underfoot(sketch, cell) {
+  return svg("g", { class: "underfoot" }, tile(sketch.ground[cell], point(sketch, cell), 0));
 }
 
 /**

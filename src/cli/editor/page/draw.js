@@ -5,7 +5,16 @@ import { html, input, part, say, select, sentence } from "./dom.js";
 import * as history from "./history.js";
 import * as server from "./server.js";
 import { icon } from "./shapes.js";
-import { ARROW_KEYS, DIRECTIONS, cellAt, moved, nearest, reframe, walk } from "./sketch.js";
+import {
+  ARROW_KEYS,
+  DIRECTIONS,
+  cellAt,
+  hasGoal,
+  moved,
+  nearest,
+  reframe,
+  walk,
+} from "./sketch.js";
 import { ACTIONS, TOOLS } from "./tools.js";
 
 /** @import { Sketch } from "./sketch.js" */
@@ -43,13 +52,29 @@ function take(change) {
 async function resize() {
   const sketch = structuredClone(history.current().sketch);
   if (!sketch || ![rows, columns].every((field) => field.reportValidity())) return;
+  const before = contents(sketch);
   reframe(sketch, rows.valueAsNumber, columns.valueAsNumber);
+  const lost = before.filter((name) => !contents(sketch).includes(name));
   const { text, problem } = await server.write(sketch);
   if (sketch.rows !== rows.valueAsNumber || sketch.columns !== columns.valueAsNumber) return;
-  if (text !== undefined || !problem) return history.setSketch(sketch);
+  if (text !== undefined || !problem) {
+    await history.setSketch(sketch);
+    if (lost.length)
+      say(`The board has no room for ${lost.join(", ")}. Undo brings it all back.`, "bad");
+    return;
+  }
   sizeShown = "";
   refresh();
   say(sentence(problem.message), "bad");
+}
+
+/**
+ * The names of what a smaller board could lose.
+ * @param {Sketch} sketch
+ */
+function contents(sketch) {
+  const pieces = sketch.pieces.map(({ label }) => `\`${label}\``);
+  return hasGoal(sketch) ? [...pieces, "the goal"] : pieces;
 }
 
 export function leave() {

@@ -4,7 +4,7 @@ import { board, duration, locate, show, slide } from "./board.js";
 import { button, counted, input, part, say, sentence } from "./dom.js";
 import * as history from "./history.js";
 import * as server from "./server.js";
-import { ARROW_KEYS, DIRECTIONS, cellAt, covering, labelled, point } from "./sketch.js";
+import { ARROW_KEYS, DIRECTIONS, cellAt, covering, hasGoal, labelled, point } from "./sketch.js";
 import { cutOff, moveNoun } from "./verdict.js";
 
 /** @import { Route } from "./board.js" */
@@ -161,8 +161,8 @@ function showControls() {
   Object.assign(scrub, { max: line.length, value: made(), disabled: !line.length });
   button("undo").disabled = button("restart").disabled = !canUndo();
   button("redo").disabled = !canRedo();
-  button("hint").disabled = !position || position.solved;
-  watch.disabled = !position;
+  watch.disabled = !position || !hasGoal(position.sketch);
+  button("hint").disabled = watch.disabled || Boolean(position?.solved);
   button("swap").hidden = !position?.sketch.cubes;
 }
 

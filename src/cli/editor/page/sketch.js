@@ -155,6 +155,11 @@ export function remove(sketch, gone) {
     .filter((goal) => goal.length);
 }
 
+/** @param {Sketch} sketch */
+export function hasGoal({ goals, hole }) {
+  return goals.length + hole.length > 0;
+}
+
 /**
  * Gives the board another size, and moves what is on it. Whatever falls off is lost, except the
  * start of a level.

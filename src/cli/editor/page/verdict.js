@@ -3,6 +3,7 @@
 import { button, counted, part, sentence, withCode } from "./dom.js";
 import * as history from "./history.js";
 import * as server from "./server.js";
+import { hasGoal } from "./sketch.js";
 
 /** How long a search may take before the page says that it is running, in milliseconds. */
 const UNNOTICED = 200;
@@ -36,7 +37,7 @@ export function refresh() {
     );
   } else if (text === null) {
     part("verdict").ariaBusy = "true";
-  } else if (!sketch?.goals.length && !sketch?.hole.length) {
+  } else if (!sketch || !hasGoal(sketch)) {
     tell("invalid", "No goal yet", "Set one with the Goal tool.");
   } else {
     solve(server.BRIEFLY);

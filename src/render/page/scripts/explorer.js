@@ -79,8 +79,9 @@ export class Explorer {
    */
   #drawMarks(pen, view) {
     const { scene, solution } = this;
-    scene.drawPath(pen, view, this.#way, "way");
-    scene.drawPath(pen, view, solution, "ink");
+    // Where the two run together, the way home is a narrower line on top.
+    scene.drawPath(pen, view, solution, "ink", 2.5);
+    scene.drawPath(pen, view, this.#way, "way", 1.5);
     scene.drawRing(pen, view, 0, "ink", "start");
     if (solution.length > 1)
       scene.drawRing(pen, view, solution[solution.length - 1], "ink", "goal");

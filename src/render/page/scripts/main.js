@@ -13,7 +13,7 @@ const solutionPlayer = new Player(find(document, "#solution .player", HTMLElemen
 );
 solutionPlayer.load(data.moves, (step) => solutionFrames.board(step));
 
-// The arrow keys work the player of the part of the page that was used last.
+// The arrow keys work the player of the part of the page that was used last, if it is in view.
 let activePlayer = solutionPlayer;
 for (const type of ["pointerdown", "focusin"]) {
   document.addEventListener(type, (event) => {
@@ -21,7 +21,10 @@ for (const type of ["pointerdown", "focusin"]) {
     activePlayer = explorer && isInGraph ? explorer.player : solutionPlayer;
   });
 }
-document.addEventListener("keydown", (event) => activePlayer.press(event));
+document.addEventListener("keydown", (event) => {
+  const players = [activePlayer, solutionPlayer, explorer?.player];
+  (players.find((player) => player?.isInView()) ?? activePlayer).press(event);
+});
 
 document.querySelectorAll(".chart").forEach(followPointer);
 

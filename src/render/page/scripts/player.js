@@ -38,6 +38,11 @@ export class Player {
     };
   }
 
+  isInView() {
+    const { top, bottom } = this.root.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight;
+  }
+
   /**
    * @param {string[]} moves
    * @param {(step: number) => Mark[]} boardAt The position after so many of them.

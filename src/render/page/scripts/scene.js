@@ -112,12 +112,13 @@ export class Scene {
    * @param {View} view
    * @param {number[]} path
    * @param {string} colour The name of one in the style sheet.
+   * @param {number} width
    */
-  drawPath(pen, view, path, colour) {
+  drawPath(pen, view, path, colour, width) {
     pen.beginPath();
     for (const node of path) pen.lineTo(...this.place(view, node));
     pen.lineJoin = pen.lineCap = "round";
-    outline(pen, colour, 1.75);
+    outline(pen, colour, width);
   }
 
   /**
