@@ -211,7 +211,7 @@ pub struct SearchFlags {
     /// Stop after this depth. For solve, the longest solution to look for
     #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Limits")]
     pub max_depth: Option<usize>,
-    /// Stop after this long, with the layers that are complete
+    /// Stop after this long. A search still gives the layers that are complete
     #[arg(long, value_name = "SECONDS", help_heading = "Limits")]
     #[arg(value_parser = seconds, allow_negative_numbers = true)]
     pub time_limit: Option<Duration>,

@@ -25,8 +25,6 @@ use crate::{Census, Error, Options, Puzzle, formats};
 const LISTING_FACTOR: u64 = 64;
 /// The length of a Rush Hour puzzle file.
 const RUSH_FILE_BYTES: u64 = 100;
-/// No machine has this much memory, so there is no point in asking for it.
-const BEYOND_REACH: u64 = 1 << 50;
 
 /// What the `PUZZLE` argument names.
 enum Boards {
@@ -74,12 +72,12 @@ pub fn run(
         let report = command.survey(turn, &meter);
         meter.finish_puzzle();
         // After a failure to write the records, the census was stopped for no reason of its own.
-        launch::together(
-            command.records.as_mut().map_or(Ok(()), |file| file.finish(report.is_ok())),
-        )?;
+        let has_begun = report.as_ref().is_ok_and(|report| report.findings.layouts.is_some());
+        launch::together(command.records.as_mut().map_or(Ok(()), |file| file.finish(has_begun)))?;
         limits.extend(report.as_ref().ok().and_then(|report| report.findings.run.stopped_by));
         let printed = meter.without_bar(|| {
-            let saved = report.as_ref().map_or(Ok(()), |report| command.save_csv(report));
+            let begun = report.as_ref().ok().filter(|_| has_begun);
+            let saved = begun.map_or(Ok(()), |report| command.save_csv(report));
             let printout = report.map(|report| command.printout(&report));
             saved.and(printer.print(command.index(turn), printout))
         });
@@ -110,7 +108,10 @@ impl<'a> Command<'a> {
             }
             None => Boards::Puzzles(Input::load(source)?),
         };
-        check_outputs(scope, flags)?;
+        output::check_apart([&scope.output, &flags.csv].into_iter().flatten(), flags.json)?;
+        if scope.min_distance.is_some() && scope.output.is_none() {
+            failure::warn("--min-distance only chooses what -o writes, and there is no -o");
+        }
         let reserve = |path: &Option<PathBuf>| {
             path.as_deref().map(|path| OutputFile::reserve(path, &source.puzzle)).transpose()
         };
@@ -196,17 +197,15 @@ impl<'a> Command<'a> {
             true => "narrow --min-empty and --max-empty",
             false => "take a smaller board, or fewer kinds of pieces",
         };
-        if least >= BEYOND_REACH {
+        if memory::flag_for(memory::least_cap_mib(least)).is_none() {
             return Failure::bad_input(format!("{size}, too many for any memory")).help(fewer);
         }
-        let (mib, cap) = (memory::least_cap_mib(least.saturating_add(listing)), self.cap.bytes());
-        let fewer = if listing > least { "a smaller --top" } else { fewer };
-        let needs = bytes(mib.saturating_mul(1 << 20));
-        Failure::bad_input(format!(
-            "{size}: it needs {at_least}{needs} of memory, and has {}",
-            bytes(cap)
-        ))
-        .help(format!("give --memory {mib}MiB or more, or {fewer}"))
+        let mib = memory::least_cap_mib(least.saturating_add(listing));
+        let (needs, cap) = (bytes(mib.saturating_mul(1 << 20)), bytes(self.cap.bytes()));
+        let fewer = if listing > least { "give a smaller --top" } else { fewer };
+        let raise = memory::flag_for(mib).map(|flag| format!("give {flag} or more, or "));
+        Failure::bad_input(format!("{size}: it needs at least {needs} of memory, and has {cap}"))
+            .help(raise.unwrap_or_default() + fewer)
     }
 
     fn save_csv(&mut self, report: &CensusReport<Puzzle>) -> Result<(), Failure> {
@@ -259,7 +258,8 @@ fn rush_side(source: &Source) -> Result<Option<usize>, Failure> {
     let size =
         size.and_then(|(width, height)| width.parse().ok().zip(height.parse::<usize>().ok()));
     // A board whose empty cells are zeros may look like a size, but is longer than any.
-    match size.filter(|_| typed.len() < "rush:".len() + 16 && !source.puzzle.is_file()) {
+    let is_file = launch::holds_on_first(|| source.puzzle.is_file())?;
+    match size.filter(|_| typed.len() < "rush:".len() + 16 && !is_file) {
         Some(_) if source.only.is_some_and(|only| only.get() > 1) => {
             Err(Failure::bad_input(format!("{typed} is one universe")).help("leave out --only"))
         }
@@ -273,24 +273,4 @@ fn rush_side(source: &Source) -> Result<Option<usize>, Failure> {
 
 fn is_standard_output(path: &Option<PathBuf>) -> bool {
     path.as_deref().is_some_and(is_dash)
-}
-
-/// Checks that no two outputs go to one place.
-fn check_outputs(scope: &CensusFlags, flags: &SearchFlags) -> Result<(), Failure> {
-    if flags.json && [&scope.output, &flags.csv].into_iter().any(is_standard_output) {
-        let message = "--json needs standard output to itself";
-        return Err(Failure::bad_input(message).help("give -o and --csv files"));
-    }
-    let place = |path: &Option<PathBuf>| {
-        let path = path.as_deref()?;
-        path.canonicalize().or_else(|_| std::path::absolute(path)).ok()
-    };
-    if place(&scope.output).is_some_and(|output| Some(output) == place(&flags.csv)) {
-        let message = "-o and --csv cannot both write to one place";
-        return Err(Failure::bad_input(message).help("give each a file of its own"));
-    }
-    if scope.min_distance.is_some() && scope.output.is_none() {
-        failure::warn("--min-distance only chooses what -o writes, and there is no -o");
-    }
-    Ok(())
 }

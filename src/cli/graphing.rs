@@ -18,7 +18,6 @@ use super::output::{self, OutputFile};
 use super::progress::{Meter, watch};
 use super::searcher::{self, Question, Searcher};
 use super::signals::Signals;
-use super::staged::place;
 use super::status::Status;
 use crate::analysis::graph::StateGraph;
 use crate::analysis::{Enumeration, Event, Limit, Options};
@@ -76,7 +75,7 @@ impl<'a> Graphing<'a> {
         let input = Input::load(source)?;
         let puzzle = only_puzzle(&input)?;
         let solver = Solver::new(&puzzle, flags.metric)?;
-        check_apart(files, flags)?;
+        output::check_apart(files.iter().copied().chain(flags.csv.as_deref()), flags.json)?;
         let reserve = |path| OutputFile::reserve(path, &source.puzzle);
         let threads = options.threads.unwrap_or(1);
         let meter = Arc::new(Meter::new(1));
@@ -247,8 +246,8 @@ impl<'a> Graphing<'a> {
             Stop::Failure(failure) => return Err(failure),
             Stop::TooLarge { states, is_exact, budget } => {
                 let at_least = if is_exact { "" } else { "at least " };
-                let trouble = match budget.map(memory::least_cap_mib) {
-                    Some(mib) => format!("needs {at_least}--memory {mib}MiB, and has {cap}"),
+                let trouble = match budget.map(memory::least_cap_mib).and_then(memory::flag_for) {
+                    Some(flag) => format!("needs {at_least}{flag}, and has {cap}"),
                     None => "is too large to number".to_owned(),
                 };
                 let states = counted(states, "state");
@@ -267,22 +266,6 @@ impl<'a> Graphing<'a> {
         failure::note(&format!("no file was changed, because {reason}"));
         Ok(limit)
     }
-}
-
-/// Checks that no two outputs go to one place.
-fn check_apart(files: &[&Path], flags: &SearchFlags) -> Result<(), Failure> {
-    let paths = files.iter().copied().chain(flags.csv.as_deref());
-    let mut places = Vec::from_iter(flags.json.then_some(None));
-    for path in paths {
-        let place = (!is_dash(path)).then(|| place(path));
-        if places.contains(&place) && path != Path::new("/dev/null") {
-            let name = place.map_or("standard output".into(), |_| path.display().to_string());
-            let message = format!("two outputs cannot both go to {name}");
-            return Err(Failure::bad_input(message).help("give each a file of its own"));
-        }
-        places.push(place);
-    }
-    Ok(())
 }
 
 impl From<Failure> for Stop {

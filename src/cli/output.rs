@@ -180,3 +180,36 @@ fn is_input(path: &Path, input: &Path) -> bool {
     };
     identity(input).is_some_and(|input| Some(input) == identity(fs::metadata(path)))
 }
+
+/// Checks that no two outputs go to one place. With `json`, standard output is taken.
+pub fn check_apart(
+    paths: impl IntoIterator<Item = impl AsRef<Path>>,
+    json: bool,
+) -> Result<(), Failure> {
+    let mut places = Vec::from_iter(json.then_some(None));
+    let mut take = |path: &Path| {
+        let place = (!is_dash(path)).then(|| place(path));
+        if places.contains(&place) && path != Path::new("/dev/null") {
+            let name = place.map_or("standard output".into(), |_| path.display().to_string());
+            let message = format!("two outputs cannot both go to {name}");
+            return Err(Failure::bad_input(message).help("give each a file of its own"));
+        }
+        places.push(place);
+        Ok(())
+    };
+    let mut written = paths.into_iter().filter(|_| launch::is_first());
+    launch::together(written.try_for_each(|path| take(path.as_ref())))
+}
+
+/// Where a write to `path` ends up, past any links, whether or not a file is there yet.
+pub fn place(path: &Path) -> PathBuf {
+    /// As many as Linux follows.
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    for _ in 0..MOST_LINKS {
+        let Ok(link) = fs::read_link(&path) else { break };
+        path = path.with_file_name("").join(link);
+    }
+    let directory = path.parent().and_then(|parent| parent.canonicalize().ok());
+    directory.zip(path.file_name()).map_or(path.clone(), |(directory, name)| directory.join(name))
+}

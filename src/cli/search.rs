@@ -147,22 +147,7 @@ impl Command<'_> {
                 directory.display()
             )),
             None if limits.contains(&Limit::Memory) => {
-                let cap = bytes(self.searcher.cap().bytes());
-                let (problem, raise) = match results.memory_needed.map(memory::least_cap_mib) {
-                    Some(mib) => (
-                        format!(
-                            "needs {} of memory, and has {cap}",
-                            bytes(mib.saturating_mul(1 << 20))
-                        ),
-                        format!("give --memory {mib}MiB"),
-                    ),
-                    None => {
-                        (format!("does not fit in {cap} of memory"), "raise --memory".to_owned())
-                    }
-                };
-                failure::note(&format!(
-                    "the search {problem}: add --work-dir DIR to go on using the disk, or {raise}"
-                ));
+                failure::note(&memory_advice(self.searcher.cap().bytes(), results.memory_needed));
             }
             _ => {}
         }
@@ -175,6 +160,20 @@ impl Command<'_> {
             Limit::Depth | Limit::Time | Limit::Memory => Status::Stopped,
         }
     }
+}
+
+/// What to do about a search that `cap` stopped, and that may know the budget that it `needed`.
+fn memory_advice(cap: u64, needed: Option<u64>) -> String {
+    let (cap, disk) = (bytes(cap), "add --work-dir DIR to go on using the disk");
+    let Some(mib) = needed.map(memory::least_cap_mib) else {
+        return format!("the search does not fit in {cap} of memory: {disk}, or raise --memory");
+    };
+    let raise = memory::flag_for(mib).map(|flag| format!("give {flag}, ")).unwrap_or_default();
+    format!(
+        "the search needs {} of memory, and has {cap}: {raise}{disk}, or take only the first layers \
+         with --engine table",
+        bytes(mib.saturating_mul(1 << 20))
+    )
 }
 
 /// Says how much the ranks sent, if there were several. It is no part of the answer.

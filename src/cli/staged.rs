@@ -7,7 +7,7 @@ use std::process;
 
 use super::failure::Failure;
 use super::input::is_dash;
-use super::output::OutputFile;
+use super::output::{OutputFile, place};
 
 /// Text goes to a draft beside the file, which [`commit`](Self::commit) renames, and which is
 /// removed if it is dropped first. A pipe or a device is written directly.
@@ -88,17 +88,4 @@ impl Drop for Draft {
             let _ = fs::remove_file(&self.path);
         }
     }
-}
-
-/// Where a write to `path` ends up, past any links, whether or not a file is there yet.
-pub fn place(path: &Path) -> PathBuf {
-    /// As many as Linux follows.
-    const MOST_LINKS: usize = 40;
-    let mut path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    for _ in 0..MOST_LINKS {
-        let Ok(link) = fs::read_link(&path) else { break };
-        path = path.with_file_name("").join(link);
-    }
-    let directory = path.parent().and_then(|parent| parent.canonicalize().ok());
-    directory.zip(path.file_name()).map_or(path.clone(), |(directory, name)| directory.join(name))
 }

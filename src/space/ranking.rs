@@ -1,5 +1,7 @@
 //! States as numbers, which is what lets one cost a bit or two.
 
+use std::ops::RangeInclusive;
+
 /// A numbering of states with few gaps. A space that has one can use the bitmap engine.
 pub trait Ranking<K>: Sync {
     /// Every rank is less than this. A search takes two bits for each.
@@ -13,10 +15,10 @@ pub trait Ranking<K>: Sync {
     /// rank. With [word moves](Self::word_moves), so must every state that a move leads to from it.
     fn unrank(&self, rank: u64) -> Option<K>;
 
-    /// About how many states can be reached from the start, if that is known. It only guides the
-    /// choice of an engine, which otherwise supposes that most ranks are reached.
-    fn reachable(&self) -> Option<u64> {
-        None
+    /// About the fewest and the most states that can be reached from the start. It only guides the
+    /// choice of an engine. By default every rank is taken to be reached.
+    fn reachable(&self) -> RangeInclusive<u64> {
+        self.rank_count()..=self.rank_count()
     }
 
     /// Moves for a whole word of states at once. They are used only in a graph whose moves can be

@@ -153,6 +153,7 @@ fn bad_input_is_refused_before_any_run() {
         "p --metric quarter",
         "p --json --csv -",
         "p --csv out --svg out",
+        "p --csv out --svg ./out",
         "klotski p --svg p",
         "p --svg missing/plot.svg",
         "--trial",

@@ -132,6 +132,36 @@ fn a_universe_that_cannot_fit_is_refused_with_its_size() {
 }
 
 #[test]
+fn min_empty_bounds_the_counting_of_a_large_board() {
+    let rows = ["AAbbcd..", "AA..c..."].into_iter().chain(["........"; 6]);
+    let board = Vec::from_iter(rows).join("/");
+    let goal = ["........"; 6].join("/") + "/......AA/......AA";
+    let found =
+        run(&format!("census blocks:{board},{goal} --vary --min-empty 58 --memory 48MiB --json"));
+    assert_fields(&found.exits(0).json(), json!({"piece_sets": 5, "layouts": 94_675}));
+}
+
+#[test]
+fn a_census_that_never_began_changes_no_file() {
+    let sandbox = Sandbox::new().with("records", "old").with("sets", "old");
+    sandbox.run("census klotski -o records --csv sets --time-limit 0").exits(3);
+    assert_eq!([sandbox.read("records"), sandbox.read("sets")], ["old", "old"]);
+}
+
+#[test]
+fn two_spellings_of_a_new_file_are_one_place() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("below")).unwrap();
+    sandbox.run("census klotski -o below/../same --csv same").exits(2).says("cannot both go to");
+}
+
+#[test]
+fn the_smallest_database_reads_back() {
+    let lines = run("census rush:3x3 -o -").exits(0).stdout;
+    assert_eq!(pipe(lines, "solve - --json").exits(0).json()["length"], 1);
+}
+
+#[test]
 fn flags_that_do_not_apply_are_refused() {
     for (arguments, message) in [
         ("bloxorz:1", "not of bloxorz"),
@@ -140,7 +170,7 @@ fn flags_that_do_not_apply_are_refused() {
         ("klotski --vary --min-empty 17", "no set of these pieces"),
         ("klotski --symmetry full", "--symmetry full"),
         ("klotski --json -o -", "standard output"),
-        ("klotski -o same --csv ./same", "one place"),
+        ("klotski -o same --csv ./same", "cannot both go to"),
         ("rush:4x5", "not square"),
         ("rush:4x4 --vary", "cannot be varied"),
         ("rush:4x4 --diameter", "diameter"),

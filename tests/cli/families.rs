@@ -111,6 +111,23 @@ fn a_drawing_labels_every_piece_and_orientation() {
 }
 
 #[test]
+fn a_drawing_has_the_marks_of_the_report() {
+    for puzzle in ["topspin:5", "hanoi:2,3", "bloxorz:2", "pancake:3", "tiles:2x2", "simplicity"] {
+        let drawing = run(&format!("show {puzzle} --svg -")).exits(0).stdout;
+        let page = run(&format!("report {puzzle} -o -")).exits(0).stdout;
+        let first_mark = drawing.lines().find(|line| line.ends_with("/></g>")).unwrap();
+        assert!(page.contains(first_mark), "{puzzle}: {first_mark}");
+    }
+}
+
+#[test]
+fn bitmaps_that_do_not_fit_say_what_they_need() {
+    run("enumerate tiles:7x2 --memory 1GiB").exits(3).says("needs 5.").says("give --memory 5");
+    let outcome = run("enumerate tiles:5x4").exits(3).says("--work-dir").says("--engine table");
+    assert!(!outcome.stderr.contains("--memory"));
+}
+
+#[test]
 fn a_mistake_shows_its_line_and_the_way_out() {
     let sandbox = Sandbox::new().with("ring.tws", RING.replace("2 3 4 1", "2 3 4 4"));
     let outcome = sandbox.run("enumerate ring.tws").exits(2).says("ring.tws:9:7");

@@ -1,5 +1,6 @@
 //! The bitmap engine on graphs that are no puzzle, in memory and in segments, and the choice of it.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use statewave::analysis::{Engine, Enumeration, Error, Hardest, Limit, Solution};
@@ -98,13 +99,14 @@ fn the_process_may_die_at_any_operation() {
 struct Cube {
     dimensions: u32,
     ranked_dimensions: u32,
+    knows_size: bool,
     /// Called with the states as they are expanded.
     watcher: Box<dyn Fn(u64) + Sync>,
 }
 
 impl Cube {
     fn new(dimensions: u32, ranked_dimensions: u32) -> Self {
-        Self { dimensions, ranked_dimensions, watcher: Box::new(|_| ()) }
+        Self { dimensions, ranked_dimensions, knows_size: true, watcher: Box::new(|_| ()) }
     }
 }
 
@@ -150,8 +152,9 @@ impl Ranking<u64> for Cube {
         Some(rank)
     }
 
-    fn reachable(&self) -> Option<u64> {
-        Some(1 << self.dimensions)
+    fn reachable(&self) -> RangeInclusive<u64> {
+        let ranks = self.rank_count();
+        if self.knows_size { 1 << self.dimensions..=1 << self.dimensions } else { 1..=ranks }
     }
 }
 
@@ -170,8 +173,19 @@ fn auto_takes_bitmaps_for_a_whole_space_only() {
     assert_eq!(engine(Cube::new(28, 28), Some(14)), Engine::Bitmap);
     assert_eq!(engine(Cube::new(28, 28), Some(3)), Engine::Table);
     assert_eq!(engine(Cube::new(28, 40), None), Engine::Table);
+    let unknown = |dimensions, ranked| Cube { knows_size: false, ..Cube::new(dimensions, ranked) };
+    assert_eq!(engine(unknown(28, 28), None), Engine::Bitmap);
+    assert_eq!(engine(unknown(14, 28), None), Engine::Table);
     // It has no word moves, and tables hold it easily.
     assert_eq!(engine(Cube::new(14, 14), None), Engine::Table);
+}
+
+#[test]
+fn auto_never_refuses_for_planes_that_may_be_nearly_empty() {
+    let mut options = Setting::PLAIN.options();
+    options.memory = Some(32 << 20);
+    let cube = Cube { knows_size: false, ..Cube::new(20, 50) };
+    assert_eq!(statewave::enumerate(&cube, &options).unwrap().layers, binomials(20));
 }
 
 #[test]

@@ -19,6 +19,11 @@ const MOST_TABLE_BYTES: u64 = 1 << 30;
 const PROBE_STATES: usize = 1024;
 /// If those take more layers than this, the graph is so deep that a pass for each would not pay.
 const PROBE_LAYERS: usize = 40;
+/// A space that may reach few of its ranks is scouted for a state in so many of them, up to a limit.
+const RANKS_PER_SCOUTED: u64 = 4096;
+const MOST_SCOUTED: u64 = 1 << 19;
+/// The keys that scouting holds for each state, as its table and its list grow.
+const SCOUT_KEYS: u64 = 8;
 
 /// A question, as far as the choice depends on it.
 pub(in crate::analysis) struct Ask<'a, K> {
@@ -56,14 +61,43 @@ pub(in crate::analysis) fn choose<'a, K: Key>(
         None => {
             let folds = options.symmetry == Symmetry::Full && space.symmetries().is_some();
             let ranking = (ask.is_exhaustive && !folds).then(|| space.ranking()).flatten();
-            let ranking = ranking.filter(|&ranking| covers_enough(space, ranking, options));
-            let engine = ranking.map(|_| plan()).transpose()?;
-            let engine =
-                engine.filter(|engine| engine.has_word_moves() || outgrows_tables(engine, options));
-            engine.filter(|engine| engine.fits() || !is_too_brief(engine, options))
+            match ranking.filter(|&ranking| covers_enough(space, ranking, options)) {
+                Some(ranking) => Some(plan()?).filter(|it| beats_tables(it, ranking, options)),
+                None => None,
+            }
         }
     };
     engine.map(|engine| engine.open(ask.name, options)).transpose()
+}
+
+/// Whether `engine` should take a search that may well reach most of the ranks.
+fn beats_tables<K: Key>(
+    engine: &BitmapEngine<K>,
+    ranking: &dyn Ranking<K>,
+    options: &Options,
+) -> bool {
+    let ranks = ranking.rank_count();
+    let is_surely_dense = *ranking.reachable().start() as f64 * RANKS_PER_STATE >= ranks as f64;
+    let is_too_large = outgrows_tables(engine, options);
+    if !engine.fits() {
+        return is_too_large && is_surely_dense && !is_too_brief(engine, options);
+    }
+    let affordable = options.memory.unwrap_or(u64::MAX) / (SCOUT_KEYS * size_of::<K>() as u64);
+    let scouted = (ranks / RANKS_PER_SCOUTED).min(MOST_SCOUTED).min(affordable);
+    (engine.has_word_moves() || is_too_large)
+        && (is_surely_dense || has_more_states(engine.space, scouted as usize))
+}
+
+/// Whether more than `count` states can be reached.
+fn has_more_states<K: Key>(space: &dyn Space<Key = K>, count: usize) -> bool {
+    let (mut seen, mut open) = (HashSet::<K>::from([space.start()]), vec![space.start()]);
+    let mut onward = Vec::new();
+    while seen.len() <= count {
+        let Some(state) = open.pop() else { return false };
+        space.successors(state, &mut onward);
+        open.extend(onward.drain(..).filter(|&state| seen.insert(state)));
+    }
+    true
 }
 
 /// Whether the search is expected to reach enough of the ranks, in few enough layers.
@@ -84,7 +118,7 @@ fn covers_enough<K: Key>(
         }
     };
     let ranks = ranking.rank_count();
-    let expected = within_depth.min(ranking.reachable().unwrap_or(ranks) as f64);
+    let expected = within_depth.min(*ranking.reachable().end() as f64);
     depth <= PROBE_LAYERS && expected * RANKS_PER_STATE >= ranks as f64
 }
 

@@ -100,7 +100,9 @@ pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
     if flags.trial {
         return trial::serve(signals);
     }
-    let (trials, shows_tables) = (flags.trials()?, flags.shows_tables()?);
+    let (trials, paths) = (flags.trials()?, flags.csv.iter().chain(&flags.svg));
+    output::check_apart(paths.clone(), flags.json)?;
+    let shows_tables = !flags.json && !paths.into_iter().any(|path| is_dash(path));
     let [csv, svg] =
         [&flags.csv, &flags.svg].map(|path| path.as_deref().map(|it| flags.reserve(it)));
     let (csv, svg) = (csv.transpose()?, svg.transpose()?);
@@ -183,17 +185,6 @@ impl Flags {
             }
         }
         Ok(trials)
-    }
-
-    /// Whether standard output is left for the tables.
-    fn shows_tables(&self) -> Result<bool, Failure> {
-        let paths = self.csv.iter().chain(&self.svg);
-        let others = usize::from(self.json) + paths.filter(|path| is_dash(path)).count();
-        if others > 1 || self.csv.is_some() && self.csv == self.svg {
-            let message = "two of --json, --csv and --svg would write to the same place";
-            return Err(Failure::bad_input(message).help("give each a file of its own"));
-        }
-        Ok(others == 0)
     }
 
     /// Checks that `path` can be written, and is the file of none of the puzzles.

@@ -17,6 +17,8 @@ const JITTER: u64 = MIB / 2;
 const THREAD_ADDRESSES: u64 = 66 * MIB;
 /// What is taken to be free on a system that does not say.
 const PRESUMED_FREE: u64 = 2048 * MIB;
+/// No machine has this much memory, so there is no point in asking for it.
+const BEYOND_REACH_MIB: u64 = 32 << 20;
 
 /// The most resident memory that the process may have.
 #[derive(Clone, Copy)]
@@ -61,4 +63,13 @@ pub fn greatest_peak() -> Result<u64, Failure> {
 /// The least cap, in whole MiB, under which another run would have this `budget`.
 pub fn least_cap_mib(budget: u64) -> u64 {
     budget.saturating_add(resident() + MARGIN + JITTER).div_ceil(MIB)
+}
+
+/// The flag for a cap of at least `mib` MiB, unless no machine has that much.
+pub fn flag_for(mib: u64) -> Option<String> {
+    match mib {
+        ..10_000 => Some(format!("--memory {mib}MiB")),
+        10_000..BEYOND_REACH_MIB => Some(format!("--memory {}GiB", mib.div_ceil(1024))),
+        _ => None,
+    }
 }

@@ -95,7 +95,8 @@ impl<'a, K: Key> BitmapEngine<'a, K> {
     ) -> Result<Self, Error> {
         let ranking = space.ranking().ok_or_else(|| {
             let need = "the bitmap engine needs a perfect ranking of the states";
-            Error::Unsupported(format!("{need}, and this puzzle has none: use the table engine"))
+            let lack = "this puzzle has none, or too many states to number";
+            Error::Unsupported(format!("{need}, and {lack}: use the table engine"))
         })?;
         let word_moves = space.kind().is_undirected().then(|| ranking.word_moves()).flatten();
         let block_words = word_moves.map(WordMoves::block_words);
@@ -156,7 +157,7 @@ impl<'a, K: Key> BitmapEngine<'a, K> {
 
     /// The most states that a search is expected to find.
     pub fn expected_states(&self) -> u64 {
-        self.ranking.reachable().unwrap_or(self.ranking.rank_count())
+        *self.ranking.reachable().end()
     }
 
     /// The rank of `state`, unless it has none and so is out of reach.

@@ -12,7 +12,7 @@ const WORKER_SHARDS: u64 = 6;
 const SHARD_OVERHEAD: u64 = 128;
 /// The least memory for tables and tapes beside the planes.
 const LEAST_SPARE: u64 = 1 << 20;
-/// Each of two slabs may be rounded up to a huge page.
+/// Each of two slabs may be rounded up to a huge page, once it is this large.
 const ROUNDING: u64 = 4 << 20;
 /// More than any machine has. It stands for no limit, and keeps every size within reason.
 const MOST_MEMORY: u64 = 1 << 46;
@@ -52,8 +52,9 @@ impl Plan {
         // Three sets of blocks are in use at once.
         let flags = grids[1].blocks().end as u64 / 8 * 3;
         let indexes = all_shards * (SHARD_OVERHEAD + size_of::<K>() as u64);
-        let overhead = table_bytes + workers + indexes + flags + LEAST_SPARE + ROUNDING;
         let planes = all_shards.saturating_mul(shard_bytes);
+        let rounding = if planes < ROUNDING { 0 } else { ROUNDING };
+        let overhead = table_bytes + workers + indexes + flags + LEAST_SPARE + rounding;
         let (needed, least) = (planes.saturating_add(overhead), overhead + 2 * shard_bytes);
 
         let memory = options.memory.unwrap_or(u64::MAX).min(MOST_MEMORY);

@@ -7,11 +7,17 @@ use crate::formats::text::{fields, is_number};
 use crate::formats::untitled;
 use crate::puzzles::{Puzzle, Rules};
 
+/// A census writes boards this small, which are read only after their number of moves.
+const TINY_SIDE: usize = 3;
+
 /// Reads `moves board cluster-size`. The numbers are answers, so they may be left out.
 pub(super) fn read_line(line: &str) -> Result<Puzzle> {
     let mut fields = fields(line).peekable();
-    fields.next_if(|field| is_number(field));
-    let puzzle = read_board(fields.next().unwrap_or(line))?;
+    let has_moves = fields.next_if(|field| is_number(field)).is_some();
+    let puzzle = match fields.next().unwrap_or(line) {
+        board if has_moves && is_tiny(board) => read_square(board, TINY_SIDE)?,
+        board => read_board(board)?,
+    };
     fields.next_if(|field| is_number(field));
     if let Some(extra) = fields.next() {
         let shown = quote(extra);
@@ -30,6 +36,10 @@ pub(in crate::formats) fn read_board(board: &str) -> Result<Puzzle> {
             "a board has 36 characters, or 16, 25 or 49",
         );
     };
+    read_square(board, side)
+}
+
+fn read_square(board: &str, side: usize) -> Result<Puzzle> {
     let cells: Vec<_> = board.matches(|_| true).collect();
     let grid = Grid::collect(cells.chunks(side).map(|row| (row[0], row.iter().copied())))?;
     Ok(untitled(Rules::Rush(rush::read(&grid)?)))
@@ -45,5 +55,11 @@ pub(super) fn side(word: &str) -> Option<usize> {
 pub(super) fn is_database_line(line: &str) -> bool {
     let mut fields = fields(line);
     let is_long = |word: &str| word.len() >= SIDES.start().pow(2) && word.is_ascii();
-    fields.next().is_some_and(is_number) && fields.next().is_some_and(is_long)
+    fields.next().is_some_and(is_number)
+        && fields.next().is_some_and(|it| is_long(it) || is_tiny(it))
+}
+
+/// Whether `word` is a board of [`TINY_SIDE`], and not a layout code of the same length.
+fn is_tiny(word: &str) -> bool {
+    word.len() == TINY_SIDE.pow(2) && word.is_ascii() && word.contains("AA") && word.contains('o')
 }

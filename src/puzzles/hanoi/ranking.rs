@@ -10,6 +10,7 @@
 //! and no mask. A block still holds states that lie close together, and is idle in most layers.
 
 use std::ops::Range;
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::packing::{Digits, Packing};
@@ -115,8 +116,9 @@ impl<K: Digits> Ranking<K> for Ranks<K> {
         })
     }
 
-    fn reachable(&self) -> Option<u64> {
-        Some(self.layout.placings(self.layout.packing.discs) as u64)
+    fn reachable(&self) -> RangeInclusive<u64> {
+        let states = self.layout.placings(self.layout.packing.discs) as u64;
+        states..=states
     }
 
     fn word_moves(&self) -> Option<&dyn WordMoves<K>> {

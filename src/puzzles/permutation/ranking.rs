@@ -1,6 +1,8 @@
 //! Ranks: a state's [skeleton](super::skeleton), then the index of its [labelling](super::labels)
 //! in a [chain](super::chain). Where pieces are distinct, just the reachable states are numbered.
 
+use std::ops::RangeInclusive;
+
 use super::bitmap::{Bitmaps, Shape};
 use super::chain::{Chain, Question};
 use super::definition::Placement;
@@ -131,16 +133,17 @@ impl<K: Key> Ranking<K> for Permutations<K> {
         (state == self.start || self.mover.is_legal(state)).then_some(state)
     }
 
-    /// Exact for distinct pieces with nothing illegal, and otherwise an upper bound.
-    fn reachable(&self) -> Option<u64> {
+    /// It is known only for distinct pieces with nothing illegal.
+    fn reachable(&self) -> RangeInclusive<u64> {
         let count = self.numbered().count();
         if self.layout.orbits.iter().all(Orbit::shows_all) {
-            return Some(count);
+            let is_unhindered = self.position.definition().illegal.is_empty();
+            return if is_unhindered { count..=count } else { 1..=count };
         }
         let effects = &self.mover.effects;
-        let Some(identity) = effects.first().map(|effect| effect.power(0)) else { return Some(1) };
+        let Some(identity) = effects.first().map(|effect| effect.power(0)) else { return 1..=1 };
         let group = Chain::new(identity, &[], effects.iter().cloned(), count as f64);
-        Some(group.map_or(count, |group| group.order().min(count)))
+        1..=group.map_or(count, |group| group.order().min(count))
     }
 
     fn word_moves(&self) -> Option<&dyn WordMoves<K>> {

@@ -83,7 +83,7 @@ impl RushUniverse {
         if size > MAX_SIZE {
             let least = count::layouts(&Rules::new(MAX_SIZE + 1, 0, metric));
             let about = if (size, walls) == (MAX_SIZE + 1, 0) { "" } else { "more than " };
-            return Err(format!("a {size}x{size} board has {about}{least} layouts: {sizes}"));
+            return Err(format!("a board of {size}x{size} has {about}{least} layouts: {sizes}"));
         }
         // Every row has an empty cell, and one has the red car.
         let rules = Rules::new(size, walls.min(size * (size - 1) - 2), metric);

@@ -28,7 +28,7 @@ fn distinct_pieces_have_a_rank_for_each_reachable_state_and_no_more() {
         let solver = check::solver(&case.rules.to_string());
         let space = solver.as_u64_space().unwrap();
         let (ranking, states) = (space.ranking().unwrap(), case.graph.states.len());
-        assert_eq!(ranking.reachable(), Some(states as u64));
+        assert_eq!(ranking.reachable(), states as u64..=states as u64);
         assert_eq!(
             (0..ranking.rank_count()).filter_map(|rank| ranking.unrank(rank)).count(),
             states

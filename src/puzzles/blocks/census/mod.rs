@@ -71,6 +71,11 @@ impl BlockUniverse {
         self.floor.len() - areas.sum::<usize>()
     }
 
+    /// The most cells that the pieces of a set may cover.
+    fn most_area(&self) -> usize {
+        self.floor.len().saturating_sub(self.empty.as_ref().map_or(0, |empty| *empty.start()))
+    }
+
     /// The kind whose pieces can fill any cell that the others leave.
     fn filler(&self) -> Option<usize> {
         let fills = |kind: &Kind| {
@@ -84,7 +89,7 @@ impl BlockUniverse {
     fn numbers_of(&self, kind: &Kind) -> RangeInclusive<usize> {
         match self.empty {
             Some(_) if !kind.is_named => {
-                0..=kind.places.len().min(self.floor.len() / kind.shape.len())
+                0..=kind.places.len().min(self.most_area() / kind.shape.len())
             }
             _ => kind.pieces.len()..=kind.pieces.len(),
         }

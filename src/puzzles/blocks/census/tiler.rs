@@ -17,6 +17,8 @@ pub(super) struct Partial<C> {
     covered: C,
     /// The cells left bare.
     pub bare: u16,
+    /// The cells of all the pieces laid.
+    area: u16,
 }
 
 /// The choices at each cell that is not a wall.
@@ -24,6 +26,7 @@ pub(super) struct Tiler<C> {
     pub stations: Vec<Station<C>>,
     fields: Vec<Field>,
     most_bare: usize,
+    most_area: usize,
 }
 
 /// One cell.
@@ -41,6 +44,8 @@ struct Field {
     shift: u32,
     mask: u128,
     wanted: RangeInclusive<usize>,
+    /// The cells of one piece.
+    area: u16,
 }
 
 impl Field {
@@ -50,7 +55,7 @@ impl Field {
 }
 
 impl<C: Cells> Tiler<C> {
-    pub const START: Partial<C> = Partial { laid: 0, covered: C::NONE, bare: 0 };
+    pub const START: Partial<C> = Partial { laid: 0, covered: C::NONE, bare: 0, area: 0 };
 
     /// A tiler of the `wanted` numbers of each kind, unless they are too varied for a [`Partial`].
     pub fn new(
@@ -59,9 +64,10 @@ impl<C: Cells> Tiler<C> {
         most_bare: usize,
     ) -> Option<Self> {
         let (mut fields, mut used) = (Vec::new(), 0);
-        for wanted in wanted {
+        for (wanted, kind) in wanted.into_iter().zip(&universe.kinds) {
             let bits = usize::BITS - wanted.end().leading_zeros();
-            fields.push(Field { shift: used % u128::BITS, mask: (1 << bits) - 1, wanted });
+            let area = kind.shape.len() as u16;
+            fields.push(Field { shift: used % u128::BITS, mask: (1 << bits) - 1, wanted, area });
             used += bits;
         }
         let station = |&cell: &usize| {
@@ -74,8 +80,9 @@ impl<C: Cells> Tiler<C> {
             let choices = here.map(|(at, kind)| (at, C::from_cells(kind.cells_at(cell, columns))));
             Station { cell, choices: choices.collect(), ending: last.map(|(at, _)| at).collect() }
         };
-        let stations = universe.floor.iter().map(station).collect();
-        (used <= u128::BITS).then_some(Self { stations, fields, most_bare })
+        let (stations, most_area) =
+            (universe.floor.iter().map(station).collect(), universe.most_area());
+        (used <= u128::BITS).then_some(Self { stations, fields, most_bare, most_area })
     }
 
     /// Passes each choice that `partial` allows at `station` to `visit`, with what it leads to.
@@ -94,7 +101,7 @@ impl<C: Cells> Tiler<C> {
                 visit(choice, next);
             }
         };
-        let (Partial { laid, covered, bare }, here) = (partial, C::only(station.cell as u32));
+        let (Partial { laid, covered, bare, area }, here) = (partial, C::only(station.cell as u32));
         if covered & here != C::NONE {
             return offer(0, Partial { covered: covered ^ here, ..partial });
         }
@@ -103,9 +110,11 @@ impl<C: Cells> Tiler<C> {
         }
         for (choice, &(kind, body)) in (1..).zip(&station.choices) {
             let field = &self.fields[kind];
-            if body & covered == C::NONE && field.count(laid) < *field.wanted.end() {
+            let area = area + field.area;
+            let is_wanted = field.count(laid) < *field.wanted.end();
+            if body & covered == C::NONE && is_wanted && usize::from(area) <= self.most_area {
                 let laid = laid + (1 << field.shift);
-                offer(choice, Partial { laid, covered: covered | body ^ here, bare });
+                offer(choice, Partial { laid, covered: covered | body ^ here, bare, area });
             }
         }
     }

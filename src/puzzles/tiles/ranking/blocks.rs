@@ -1,6 +1,7 @@
 //! The ranks of a board that is not a line, and its moves on whole blocks.
 
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use super::order::{self, Cells};
@@ -101,8 +102,9 @@ impl<K: Key, const BITS: u32> Ranking<K> for Blocks<K, BITS> {
         })
     }
 
-    fn reachable(&self) -> Option<u64> {
-        Some((self.patterns.count() * self.words * self.bits) as u64)
+    fn reachable(&self) -> RangeInclusive<u64> {
+        let states = (self.patterns.count() * self.words * self.bits) as u64;
+        states..=states
     }
 
     fn word_moves(&self) -> Option<&dyn WordMoves<K>> {

@@ -139,7 +139,7 @@ fn boards_are_ranked_while_their_count_fits() {
     let states = |width: u8, height: u8| {
         let start = Vec::from_iter(0..width * height);
         let board = Board { width: width.into(), goal: start.clone(), start };
-        super::new::<u128, 5>(&board, Metric::Step, Cpu::Portable)?.reachable()
+        Some(*super::new::<u128, 5>(&board, Metric::Step, Cpu::Portable)?.reachable().end())
     };
     assert_eq!(states(4, 4), Some(10_461_394_944_000));
     assert_eq!(states(5, 4), Some((3..=20).product()));
