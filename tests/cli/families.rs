@@ -47,7 +47,7 @@ fn a_converted_puzzle_is_the_same_and_can_be_drawn() {
         assert_eq!(sandbox.run("convert copy").exits(0).stdout, converted);
         sandbox.run("verify copy moves").exits(0);
         sandbox.run("show copy --svg drawing").exits(0);
-        assert!(sandbox.read("drawing").contains("text-anchor"), "{puzzle}");
+        assert!(sandbox.read("drawing").matches("<rect").count() > 4, "{puzzle}");
     }
 }
 

@@ -143,6 +143,11 @@ impl Outcome {
         self
     }
 
+    /// The cap that a refusal asks for. It follows how much of the binary the system has mapped.
+    pub fn least_cap_mib(&self) -> u64 {
+        self.stderr.split("--memory ").nth(1).unwrap().split("MiB").next().unwrap().parse().unwrap()
+    }
+
     /// The one JSON object on standard output.
     #[track_caller]
     pub fn json(&self) -> Value {

@@ -44,9 +44,7 @@ fn a_search_stops_under_the_cap_and_suggests_a_work_directory() {
 
 #[test]
 fn a_cap_that_is_too_small_names_one_that_does() {
-    let refusal = run("solve simplicity --memory 1MiB").exits(2).stderr;
-    let least = refusal.split("--memory ").nth(1).unwrap().split("MiB").next().unwrap();
-    let least: u64 = least.parse().unwrap();
+    let least = run("solve simplicity --memory 1MiB").exits(2).least_cap_mib();
     let result = run(&format!("solve simplicity --memory {least}MiB --json")).exits(0).json();
     assert!(result["peak_memory_bytes"].as_u64().unwrap() <= least << 20, "{result}");
     run(&format!("solve simplicity --memory {}MiB", least - 3)).exits(2).says("too little");
@@ -69,8 +67,9 @@ fn the_cap_holds_when_a_state_has_thousands_of_successors() {
     let pieces = "abcdefghijklmn";
     let rows = format!("/{}", ".".repeat(32)).repeat(15);
     let board = format!("blocks:{pieces:.<32}{rows},{pieces:.>32}{rows}");
-    let result =
-        run(&format!("enumerate {board} --threads 1 --memory 24MiB --json")).exits(3).json();
+    let capped = |mib| run(&format!("enumerate {board} --threads 1 --memory {mib}MiB --json"));
+    let cap = capped(1).exits(2).least_cap_mib() + 4;
+    let result = capped(cap).exits(3).json();
     assert_fields(&result, json!({"stopped_by": "memory"}));
-    assert!(result["peak_memory_bytes"].as_u64().unwrap() <= 24 << 20);
+    assert!(result["peak_memory_bytes"].as_u64().unwrap() <= cap << 20);
 }

@@ -63,12 +63,13 @@ fn a_process_killed_at_random_moments_resumes() {
 fn a_layer_beyond_the_cap_goes_to_disk_with_few_descriptors() {
     let sandbox = Sandbox::new();
     let wide = "enumerate wide-246m --metric step --max-depth 48 --threads 2 --json";
-    sandbox.run(&format!("{wide} --memory 20MiB")).exits(3).says("--work-dir");
-    let script = format!("ulimit -n 64 && \"$0\" {wide} --memory 20MiB --work-dir work");
+    let cap = run(&format!("{wide} --memory 1MiB")).exits(2).least_cap_mib() + 5;
+    sandbox.run(&format!("{wide} --memory {cap}MiB")).exits(3).says("--work-dir");
+    let script = format!("ulimit -n 64 && \"$0\" {wide} --memory {cap}MiB --work-dir work");
     let spilled = sandbox.shell(&script).exits(3).json();
     assert_fields(&spilled, json!({"stopped_by": "depth", "layers": run(wide).json()["layers"]}));
     assert!(spilled["spilled_bytes"].as_u64().unwrap() > 0);
-    assert!(spilled["peak_memory_bytes"].as_u64().unwrap() <= 20 << 20);
+    assert!(spilled["peak_memory_bytes"].as_u64().unwrap() <= cap << 20);
 }
 
 #[test]
@@ -186,6 +187,10 @@ fn work_directories_of_format_1_resume() {
         ("solve", "solve century-and-a-half --metric step --count", 16),
         ("hardest", "hardest bloxorz:7", 50),
         ("finished", "solve bloxorz:10 --count", 57),
+        ("tiles", "enumerate tiles:4x2 --engine bitmap", 12),
+        ("hanoi", "hardest hanoi:6 --engine bitmap", 8),
+        ("permutation", "enumerate burnt-pancake:5 --engine bitmap", 4),
+        ("census", "census bickford-4x4 --vary --min-empty 9", 9),
     ] {
         let sandbox = Sandbox::new();
         fs::create_dir(sandbox.path("work")).unwrap();
