@@ -44,17 +44,20 @@
 //! ```
 //!
 //! That is all it takes to use every core within a budget of [memory](Options::memory). Give the
-//! space an [identity](Space::identity), and it can spill to disk and resume too. To go faster, declare the graph's [kind](Space::kind) and its
-//! [symmetries](Space::symmetries).
+//! space an [identity](Space::identity), and it can spill to disk and resume too. To go faster,
+//! declare the graph's [kind](Space::kind) and its [symmetries](Space::symmetries). With a
+//! [ranking](Space::ranking), a state costs a bit or two.
 //!
 //! # The built-in puzzles
 //!
-//! [`formats`] reads sliding-block puzzles, Rush Hour boards and Bloxorz levels, and a [`Solver`]
-//! asks the same questions of them. A [`Census`] covers every layout of a board, reachable or not.
+//! [`formats`] reads sliding blocks, Rush Hour, Bloxorz, sliding tiles, the Tower of Hanoi, peg
+//! solitaire and permutation puzzles, and a [`Solver`] asks the same questions of them. A [`Census`]
+//! covers every layout of a board, reachable or not.
 //!
 //! # Features
 //!
-//! `cli`, on by default, builds the `statewave` command. The library needs none of it.
+//! - `cli`, on by default, builds the `statewave` command. The library needs none of it.
+//! - `mpi` lets a search be shared by a [cluster](analysis::Cluster) of processes.
 
 pub mod analysis;
 mod census;

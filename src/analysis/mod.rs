@@ -1,4 +1,4 @@
-//! The questions: enumerate, solve, hardest and verify.
+//! The questions: enumerate, solve, hardest and verify, and the results of a census.
 
 pub(crate) mod census;
 mod count;

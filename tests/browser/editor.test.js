@@ -245,6 +245,17 @@ test("a file in another format is opened, and its hardest position found", () =>
     await editor.shows("help", "not tiles");
   }));
 
+test("a smaller board says what it lost, and offers no hint without a goal", () =>
+  withEditor([], async (editor, page) => {
+    await editor.shows("headline", "Solvable");
+    await page.fill("#rows", "4");
+    await page.keyboard.press("Enter");
+    await editor.shows("help", "no room for h, i, the goal");
+    await editor.click("Play");
+    await editor.shows("help", "Drag a piece");
+    assert.ok(await page.isDisabled("#hint"));
+  }));
+
 test("a huge search can be stopped, and leaves a narrow page usable", () =>
   withEditor(
     ["climb-24"],

@@ -1,8 +1,8 @@
 //! The census: every layout of a board, reachable or not. `docs/census.md` gives the method.
 //!
 //! A universe is a list of tasks. The [`relay`] runs them side by side, or [`spread`] over ranks,
-//! and the [`ledger`] adds them up in order, so that no result depends on either. A family either surveys its own tasks, or
-//! offers numbered [`sets`] of pieces for a [`sweep`].
+//! and the [`ledger`] adds them up in order, so that no result depends on either. A family either
+//! surveys its own tasks, or offers numbered [`sets`] of pieces for a [`sweep`].
 
 mod component;
 mod diameter;

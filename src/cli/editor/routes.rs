@@ -80,7 +80,10 @@ pub struct Press {
 
 /// The built-in puzzles that can be edited, the blank ones, and the one that the command named.
 pub fn menu(first: Option<&Puzzle>) -> Answer {
-    let entry = |name: &str, puzzle: &Puzzle| json!({"name": name, "kind": puzzle.kind(), "text": formats::write(puzzle)});
+    let entry = |name: &str, puzzle: &Puzzle| {
+        let text = formats::write(puzzle);
+        json!({"name": name, "kind": puzzle.kind(), "text": text})
+    };
     let (mut built_in, mut blanks) = (Vec::new(), Vec::new());
     for name in formats::catalogue() {
         let puzzle = formats::lookup(&name)?.get(0)?;

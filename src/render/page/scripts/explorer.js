@@ -79,9 +79,9 @@ export class Explorer {
    */
   #drawMarks(pen, view) {
     const { scene, solution } = this;
-    // Where the two run together, the way home is a narrower line on top.
-    scene.drawPath(pen, view, solution, "ink", 2.5);
-    scene.drawPath(pen, view, this.#way, "way", 1.5);
+    scene.drawPath(pen, view, solution, "ink");
+    // Its dashes let the solution show where the two run together.
+    scene.drawPath(pen, view, this.#way, "way", [6, 8]);
     scene.drawRing(pen, view, 0, "ink", "start");
     if (solution.length > 1)
       scene.drawRing(pen, view, solution[solution.length - 1], "ink", "goal");

@@ -112,13 +112,15 @@ export class Scene {
    * @param {View} view
    * @param {number[]} path
    * @param {string} colour The name of one in the style sheet.
-   * @param {number} width
+   * @param {number[]} [dashes]
    */
-  drawPath(pen, view, path, colour, width) {
+  drawPath(pen, view, path, colour, dashes = []) {
     pen.beginPath();
     for (const node of path) pen.lineTo(...this.place(view, node));
     pen.lineJoin = pen.lineCap = "round";
-    outline(pen, colour, width);
+    pen.setLineDash(dashes);
+    outline(pen, colour, 2);
+    pen.setLineDash([]);
   }
 
   /**
