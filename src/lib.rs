@@ -104,7 +104,8 @@ pub use census::{Census, Record};
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use distances::{
-    DistanceTable, ListedState, QueryError, Reply, StateFilter, StateSelection, TableKind,
+    CachedTable, DistanceTable, ListedState, QueryError, Reply, StateFilter, StateSelection,
+    TableCache, TableKind,
 };
 pub use graph::{Graph, GraphError};
 pub use list::{Question, search_list};

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use state::Origin;
 pub use state::State;
 
+use crate::analysis::deepening::{Bounds, Tables};
 use crate::analysis::{self, Enumeration, Error, Hardest, Options, Solution, Verdict};
 use crate::cpu::Cpu;
+use crate::distances::PatternSource;
 use crate::puzzles::{AnySpace, Metric, Obstacle, Puzzle, ReadAs, SharedRules};
 use crate::space::{Key, Space};
 
@@ -29,6 +31,13 @@ pub struct Solver {
     space: Arc<AnySpace>,
     /// What its states carry, so that they can be told from those of another solver.
     origin: Arc<Origin>,
+}
+
+/// Whether a search of a list has all threads and all memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Company {
+    Alone,
+    BesideOthers,
 }
 
 /// Evaluates `$body` with `$space` bound to the space in `$any`, at whatever width it has.
@@ -95,10 +104,24 @@ impl Solver {
 
     /// See [`solve`](crate::solve).
     pub fn solve(&self, options: &Options) -> Result<Solution<State>, Error> {
+        self.solve_sharing(&Bounds::default(), Company::Alone, options)
+    }
+
+    /// The same, with the pattern databases in `bounds`, to which it may add.
+    pub(crate) fn solve_sharing(
+        &self,
+        bounds: &Bounds,
+        company: Company,
+        options: &Options,
+    ) -> Result<Solution<State>, Error> {
         let cpu = if options.tuning.portable { Cpu::Portable } else { Cpu::fastest() };
         let pruned = self.puzzle.rules.solving_space(self.metric, cpu);
         let space = pruned.map_or_else(|| self.space_for(options), Arc::new);
-        ask!(self, &space, analysis::solve, options)
+        let source = &PatternSource::new(self, options);
+        let tables = Some(Tables { bounds, source, is_alone: company == Company::Alone });
+        with_space!(&space, |space| {
+            Ok(analysis::solve_with(&**space, tables, options)?.map(|key| self.state(key)))
+        })
     }
 
     /// See [`hardest`](crate::hardest).
@@ -171,6 +194,10 @@ impl Solver {
     #[track_caller]
     pub fn puzzles_along(&self, path: &[State]) -> Vec<Puzzle> {
         self.try_puzzles_along(path).expect(FOREIGN_STATE)
+    }
+
+    pub(crate) fn has_lower_bound(&self) -> bool {
+        with_space!(&self.space, |space| space.lower_bound().is_some())
     }
 
     /// The puzzle itself.

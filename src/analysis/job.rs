@@ -110,8 +110,8 @@ fn work(job: &mut dyn Job, options: &Options) -> SearchResult {
         context.notify(&Event::Progress(Progress { phase, depth, states, total, disk_bytes }));
         context.check_limits()?;
         let result_bytes = (depth as u64).saturating_mul(options.result_bytes_per_layer);
-        if states > options.max_states || result_bytes > memory.saturating_sub(context.log_bytes())
-        {
+        let has_too_many = states > options.max_states && phase != Phase::Tracing;
+        if has_too_many || result_bytes > memory.saturating_sub(context.log_bytes()) {
             return Err(Limit::Memory.into());
         }
         options.cluster.agree()?;

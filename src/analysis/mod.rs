@@ -5,6 +5,7 @@ mod bitmaps;
 mod breadth_first;
 pub(crate) mod census;
 mod choice;
+pub(crate) mod deepening;
 pub(crate) mod distances;
 mod enumerate;
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
@@ -28,6 +29,7 @@ pub use enumerate::enumerate;
 pub use hardest::hardest;
 pub use results::{Answer, Enumeration, Hardest, Position, Run, Solution, Verdict};
 pub use solve::solve;
+pub(crate) use solve::solve_with;
 pub use verify::verify;
 
 #[cfg(feature = "render")]

@@ -20,6 +20,8 @@ pub(super) struct SolveOutcome {
     pub lower_bound: usize,
     /// If the search has ended, a solution or the fact that there is none.
     pub answer: Option<Option<Solved>>,
+    /// The states that breadth-first search has found, from both ends.
+    pub states: u64,
 }
 
 pub(super) struct HardestOutcome {

@@ -43,6 +43,25 @@ pub struct Run {
 }
 
 impl Run {
+    /// That of a search in one process, which has used no symmetry and no disk.
+    pub(super) fn plain(engine: Engine, threads: usize, elapsed: Duration) -> Self {
+        Self {
+            stopped_by: None,
+            engine,
+            threads,
+            ranks: 1,
+            sent_bytes: 0,
+            symmetry_order: 1,
+            classes: 0,
+            elapsed,
+            spilled_bytes: 0,
+            resumed_from: None,
+            memory_needed: None,
+            memory_needed_with_disk: None,
+            parallel_layers: 0,
+        }
+    }
+
     /// Whether the search ran to its end.
     pub fn is_complete(&self) -> bool {
         self.stopped_by.is_none()
@@ -108,6 +127,11 @@ pub struct Solution<K> {
     /// The number of shortest sequences of states, if the options ask and there are any. It has
     /// no bound, so it is given in decimal digits.
     pub solutions: Option<String>,
+    /// The nodes that iterative deepening generated, if that was the engine. Like
+    /// [`run`](Self::run), it may differ between runs.
+    pub nodes: Option<u64>,
+    /// The part of that engine's time which went into building or reading pattern databases.
+    pub table_time: Option<Duration>,
     /// How the search went.
     pub run: Run,
 }
@@ -233,9 +257,18 @@ impl<K> Solution<K> {
 
     /// The same result, with `convert` applied to each state in it.
     pub fn map<T>(self, convert: impl FnMut(K) -> T) -> Solution<T> {
-        let Self { solvable, length, lower_bound, path, moves, names, solutions, run } = self;
-        let path = path.map(|path| path.into_iter().map(convert).collect());
-        Solution { solvable, length, lower_bound, path, moves, names, solutions, run }
+        Solution {
+            solvable: self.solvable,
+            length: self.length,
+            lower_bound: self.lower_bound,
+            path: self.path.map(|path| path.into_iter().map(convert).collect()),
+            moves: self.moves,
+            names: self.names,
+            solutions: self.solutions,
+            nodes: self.nodes,
+            table_time: self.table_time,
+            run: self.run,
+        }
     }
 }
 

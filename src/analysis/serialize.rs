@@ -84,6 +84,9 @@ impl<K> Fields for Solution<K> {
         self.run.add_to(map, extras)?;
         add!(map, "solvable": self.solvable, "length": self.length, "lower_bound": self.lower_bound);
         add!(map, "solutions" if extras.solutions || self.solutions.is_some() => self.solutions);
+        add!(map, "nodes" if self.nodes.is_some() => self.nodes);
+        let table_seconds = self.table_time.map(|time| time.as_secs_f64());
+        add!(map, "table_seconds" if table_seconds.is_some() => table_seconds);
         add!(map, "moves": self.move_names().map(Sequence));
         Ok(())
     }

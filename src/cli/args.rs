@@ -9,7 +9,7 @@ use clap_complete::Shell;
 use super::failure::Failure;
 use super::flags::{CensusFlags, Format, SearchFlags, Source, metric_help};
 use super::status::Status;
-use super::{bench, editor, export, output, query, report, states, table};
+use super::{bench, cache, editor, export, output, query, report, states, table};
 use crate::Metric;
 use crate::render::escape::printable;
 
@@ -77,6 +77,8 @@ pub enum Command {
         boards: bool,
         #[command(flatten)]
         flags: SearchFlags,
+        #[command(flatten)]
+        cache: cache::Choice,
     },
     /// Find the reachable positions that are farthest from the goal
     Hardest {
@@ -116,6 +118,8 @@ pub enum Command {
     Query(query::Flags),
     /// List the states of a puzzle or a table, or draw a sample of them
     States(states::Flags),
+    /// List or remove the pattern databases that solve has kept
+    Cache(cache::Flags),
     /// Write the state graph to a file
     Export(export::Flags),
     /// Write a web page with the statistics, the solution and the state graph

@@ -106,7 +106,7 @@ pub struct SearchFlags {
     /// Which symmetries to fold the search by
     #[arg(long, default_value = "auto")]
     pub symmetry: SymmetryChoice,
-    /// How to find the layers
+    /// How to search
     #[arg(long, default_value = "auto")]
     pub engine: EngineChoice,
 
@@ -147,6 +147,10 @@ impl SearchFlags {
             let message = "--symmetry full is for enumerate only: it would change this answer";
             return Err(Failure::bad_input(message).help("use --symmetry auto"));
         }
+        if matches!(self.engine, EngineChoice::Ida) && question != Question::Solve {
+            let message = "--engine ida is for solve only: it finds nothing but solutions";
+            return Err(Failure::bad_input(message).help("use --engine auto"));
+        }
         Ok(Options {
             threads: Some(launch::threads(self.threads)?),
             cluster: process::cluster(),
@@ -179,6 +183,8 @@ pub enum EngineChoice {
     Table,
     /// A bit for each state, for puzzles with a perfect ranking
     Bitmap,
+    /// Iterative deepening on lower bounds, for tiles and permutation puzzles (solve only)
+    Ida,
 }
 
 impl From<SymmetryChoice> for Symmetry {
@@ -197,6 +203,7 @@ impl From<EngineChoice> for Option<Engine> {
             EngineChoice::Auto => None,
             EngineChoice::Table => Some(Engine::Table),
             EngineChoice::Bitmap => Some(Engine::Bitmap),
+            EngineChoice::Ida => Some(Engine::Ida),
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod args;
 mod bench;
+mod cache;
 mod census;
 mod commands;
 mod editor;
@@ -78,9 +79,10 @@ fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {
             let rows = if all_layers { Rows::OneEach } else { Rows::Merged };
             search::run(Request::enumerate(top, rows, svg.as_deref()), &source, &flags, signals)
         }
-        Command::Solve { source, count, boards, flags } => {
+        Command::Solve { source, count, boards, flags, cache } => {
             let added = Additions { solutions: count, boards };
-            search::run(Request::solve(added), &source, &flags, signals)
+            let directory = cache.directory();
+            search::run(Request::solve(added, directory.as_deref()), &source, &flags, signals)
         }
         Command::Hardest { source, top, flags } => {
             search::run(Request::hardest(top), &source, &flags, signals)
@@ -90,6 +92,7 @@ fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {
             commands::verify(&source, &solution, metric, json)
         }
         Command::Table(flags) => table::run(&flags, signals),
+        Command::Cache(flags) => cache::run(flags),
         Command::Query(flags) => query::run(&flags),
         Command::States(flags) => states::run(&flags, signals),
         Command::Export(flags) => export::run(&flags, signals),

@@ -173,6 +173,10 @@ impl Meter {
                 Phase::Forward => depth("depth"),
                 Phase::Backward => depth("back from the goal, depth"),
                 Phase::Tracing => depth("tracing, depth"),
+                Phase::Building => depth("building a pattern database, depth"),
+                Phase::Deepening => {
+                    format!("trying length {}, {}", latest.depth, counted(latest.states, "node"))
+                }
                 Phase::Surveying => {
                     let all = counted(latest.total.unwrap_or_default(), "layout");
                     format!("{} of {all}", grouped(latest.states))
@@ -216,7 +220,9 @@ fn time_left_in_list(share: f64, last_done: Duration, elapsed: Duration) -> Opti
 impl State {
     fn record(&mut self, progress: &Progress) {
         let now = Instant::now();
-        let same_phase = self.search.take().filter(|search| search.latest.phase == progress.phase);
+        let same_phase = self.search.take().filter(|Search { latest, .. }| {
+            latest.phase == progress.phase && latest.states <= progress.states
+        });
         let first = same_phase.map_or((now, progress.states), |search| search.first);
         let (seconds, found) =
             ((now - first.0).as_secs_f64(), progress.states.saturating_sub(first.1));

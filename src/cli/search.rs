@@ -33,6 +33,7 @@ pub struct Request<'a> {
     rows: Rows,
     /// The file for a chart of the depth table.
     chart: Option<&'a Path>,
+    cache_dir: Option<&'a Path>,
 }
 
 impl<'a> Request<'a> {
@@ -40,12 +41,17 @@ impl<'a> Request<'a> {
         Self { question: Question::Enumerate, rows, chart, ..Self::hardest(top) }
     }
 
-    pub fn solve(added: Additions) -> Self {
-        Self { question: Question::Solve, top: None, added, rows: Rows::Merged, chart: None }
+    pub fn solve(added: Additions, cache_dir: Option<&'a Path>) -> Self {
+        let question = Question::Solve;
+        Self { question, top: None, added, rows: Rows::Merged, chart: None, cache_dir }
     }
 
     pub fn hardest(top: usize) -> Self {
-        Self { question: Question::Hardest, top: Some(top), ..Self::solve(Additions::default()) }
+        Self {
+            question: Question::Hardest,
+            top: Some(top),
+            ..Self::solve(Additions::default(), None)
+        }
     }
 
     /// About the memory that each layer of a deep search takes in the result and in its output.
@@ -87,6 +93,7 @@ pub fn run(
     options.interrupt = Some(signals.interrupt().clone());
     options.top = request.top.unwrap_or(options.top);
     options.count_solutions = request.added.solutions;
+    options.cache_dir = request.cache_dir.map(Path::to_owned);
     options.names_only = !request.added.boards;
     options.result_bytes_per_layer = request.bytes_per_layer(flags);
     let searcher = Searcher::new(options, cap, input.count());

@@ -73,14 +73,18 @@ impl Solver {
         let space = pattern_space.as_ref().unwrap_or(&own);
         let origin =
             if kind.from_start || !space.has_goal() { Origin::Start } else { Origin::Goal };
-        let subject = Subject {
+        let plan = TablePlan { origin, keep, is_one_component: false };
+        space.write_table(plan, Target { subject: self.subject(kind), out, path }, options)
+    }
+
+    /// What its table of this `kind` says that it is of.
+    pub(super) fn subject(&self, kind: &TableKind) -> Subject {
+        Subject {
             puzzle: formats::write(self.puzzle()),
             metric: self.metric().name().to_owned(),
             pattern: kind.pattern.clone(),
             additive: kind.additive,
-        };
-        let plan = TablePlan { origin, keep, is_one_component: false };
-        space.write_table(plan, Target { subject, out, path }, options)
+        }
     }
 
     /// The space of the pattern of `kind`, if it has one.

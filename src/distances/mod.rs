@@ -1,6 +1,8 @@
 //! Distance tables: the answer of a search, kept in a file and looked up later.
 
 mod build;
+mod cache;
+mod patterns;
 mod query;
 mod space;
 mod states;
@@ -8,6 +10,8 @@ mod states;
 use std::path::Path;
 
 pub use build::TableKind;
+pub use cache::{CachedTable, TableCache};
+pub(crate) use patterns::PatternSource;
 pub use query::{QueryError, Reply};
 pub use states::{ListedState, StateFilter, StateSelection};
 

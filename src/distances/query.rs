@@ -63,6 +63,9 @@ impl DistanceTable {
             let message =
                 "an additive table has no paths: its entries count only some of the moves";
             return Err(Error::Unsupported(message.to_owned()));
+        } else if !self.space().has_positions() {
+            let message = "the table of a product has no paths: its entries are no positions";
+            return Err(Error::Unsupported(message.to_owned()));
         }
         self.reply(lines, Wanted::Path, options)
     }

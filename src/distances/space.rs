@@ -17,6 +17,10 @@ impl AnySpace {
         with_space!(self, |space| space.has_goal())
     }
 
+    pub(super) fn has_positions(&self) -> bool {
+        with_space!(self, |space| space.has_positions())
+    }
+
     /// Whether every state is as far from the start as from the goal.
     pub(super) fn is_same_both_ways(&self) -> bool {
         with_space!(self, |space| {

@@ -145,6 +145,9 @@ impl DistanceTable {
             _ if kind.additive => {
                 return refuse("an additive table's entries are no positions: they lack the blank");
             }
+            _ if !self.space().has_positions() => {
+                return refuse("the entries of a product are no positions: they have only parts");
+            }
             StateFilter::Depth(_) if !kind.from_start && is_one_way() => {
                 return refuse(
                     "this table has distances to the goal, and no depths from the start",

@@ -14,7 +14,7 @@ use crate::space::{
 };
 
 /// A key of any width: its words from the least significant, on the heap.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct DynKey(Box<[u64]>);
 
 impl DynKey {

@@ -47,6 +47,9 @@ pub struct Options {
     pub top: usize,
     /// Whether `solve` also counts the shortest solutions.
     pub count_solutions: bool,
+    /// Where `solve` keeps the pattern databases that took more than a moment to build, for later
+    /// runs. With `None` it neither reads nor writes any.
+    pub cache_dir: Option<PathBuf>,
     /// The processes that share the search. [`memory`](Self::memory) and [`threads`](Self::threads)
     /// are those of this one.
     pub cluster: Cluster,
@@ -104,6 +107,7 @@ impl Default for Options {
             observer: None,
             top: 10,
             count_solutions: false,
+            cache_dir: None,
             cluster: Cluster::default(),
             tuning: Tuning::default(),
             max_states: u64::MAX,
@@ -128,6 +132,7 @@ impl fmt::Debug for Options {
             .field("time_limit", &self.time_limit)
             .field("top", &self.top)
             .field("count_solutions", &self.count_solutions)
+            .field("cache_dir", &self.cache_dir)
             .field("cluster", &self.cluster)
             .finish_non_exhaustive()
     }
@@ -145,7 +150,7 @@ pub enum Symmetry {
     Full,
 }
 
-/// A way to find layers.
+/// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
@@ -153,6 +158,9 @@ pub enum Engine {
     Table,
     /// One or two bits for each rank, for a space with a [`Ranking`](crate::space::Ranking).
     Bitmap,
+    /// Iterative deepening, for a space with a [`LowerBound`](crate::space::LowerBound). Only `solve`
+    /// takes it, in one process and with no work directory.
+    Ida,
 }
 
 impl Engine {
@@ -161,6 +169,7 @@ impl Engine {
         match self {
             Self::Table => "table",
             Self::Bitmap => "bitmap",
+            Self::Ida => "ida",
         }
     }
 }
@@ -229,6 +238,11 @@ pub enum Phase {
     Tracing,
     /// Working through a census, whose states are layouts and whose depth counts finished tasks.
     Surveying,
+    /// Building a pattern database, whose states these are.
+    Building,
+    /// Looking for a solution of `depth` moves by iterative deepening. Its states are the nodes
+    /// generated.
+    Deepening,
 }
 
 /// The engine's thresholds, which tests lower to reach every path on small puzzles.
@@ -252,6 +266,8 @@ pub struct Tuning {
     /// Called with `lock`, `create`, `write`, `sync`, `close`, `rename` or `remove` before each such
     /// operation in the work directory. An error from it stands for the operation's own.
     pub fault: Option<Fault>,
+    /// Has iterative deepening build its tables at once, up to this level from zero.
+    pub table_level: Option<usize>,
 }
 
 pub(crate) type Fault = Arc<dyn Fn(&'static str) -> io::Result<()> + Send + Sync>;
@@ -265,6 +281,7 @@ impl Default for Tuning {
             pool_bytes: None,
             portable: false,
             fault: None,
+            table_level: None,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::{Limit, Options, SearchResult};
 
 /// The clock and the interrupt flag, which workers look at between batches.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct StopCheck {
     deadline: Option<Instant>,
     interrupt: Option<Arc<AtomicBool>>,

@@ -27,7 +27,8 @@ pub enum Question {
 /// answers to `deliver` in order, each with its index. Returns how many were passed.
 ///
 /// A long list is searched one puzzle to a thread, each in its share of the memory. A puzzle that
-/// does not fit in its share is searched again with all the threads and all the memory.
+/// does not fit in its share is searched again with all the threads and all the memory. Puzzles with
+/// the same rules and goal share the pattern databases of `solve`.
 ///
 /// The threads, the memory and the time limit of `options` are for the whole list. Once the time is
 /// up, the interrupt flag is set or `deliver` breaks, no more searches start. Of several puzzles,

@@ -5,9 +5,11 @@ use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
 use super::Question;
+use crate::analysis::deepening::Bounds;
 use crate::analysis::{Answer, Error, Limit, Options};
 use crate::engine::{MemorySize, OrderedMap, Threads};
 use crate::memory_cap::Cap;
+use crate::solver::Company;
 use crate::{Solver, State, formats};
 
 /// A list with this many puzzles for each thread is searched one puzzle to a thread.
@@ -30,6 +32,8 @@ pub struct Searcher {
     share: Option<u64>,
     /// Locked for reading by each search within its share, and for writing by one that runs alone.
     memory_lock: RwLock<()>,
+    /// The pattern databases of `solve`.
+    bounds: Bounds,
 }
 
 impl Searcher {
@@ -55,7 +59,8 @@ impl Searcher {
             let each = (budget - backlog) / tasks.threads.count() as u64;
             share = (tasks.threads.count() > 1).then(|| each - THREAD_BYTES);
         }
-        Self { options, cap, started: Instant::now(), tasks, share, memory_lock: RwLock::new(()) }
+        let (memory_lock, bounds) = Default::default();
+        Self { options, cap, started: Instant::now(), tasks, share, memory_lock, bounds }
     }
 
     /// Calls `work` with the index of each puzzle, and `deliver` with the results in order, until
@@ -113,10 +118,13 @@ impl Searcher {
     ) -> Result<Answer<State>, Error> {
         let listing = self.listing_bytes(solver, question);
         let _alone = self.memory_lock.write().unwrap_or_else(PoisonError::into_inner);
-        let memory = Some(self.cap.budget().saturating_sub(listing));
+        if question != Question::Solve || !solver.has_lower_bound() {
+            self.bounds.clear();
+        }
+        let memory = Some(self.cap.budget_with(self.bounds.bytes()).saturating_sub(listing));
         let mut options = Options { memory, ..self.options() };
         adjust(&mut options);
-        ask(solver, question, &options).map_err(|error| match error {
+        self.ask(solver, question, Company::Alone, &options).map_err(|error| match error {
             Error::TooLittleMemory { least } => {
                 Error::TooLittleMemory { least: least.saturating_add(listing) }
             }
@@ -130,10 +138,12 @@ impl Searcher {
         solver: &Solver,
         question: Question,
     ) -> Option<Result<Answer<State>, Error>> {
-        let memory = Some(self.share?.saturating_sub(self.listing_bytes(solver, question)));
+        let share = self.share?.saturating_sub(self.listing_bytes(solver, question));
         let _shared = self.memory_lock.read().unwrap_or_else(PoisonError::into_inner);
+        let memory =
+            Some(share.saturating_sub(self.bounds.bytes() / self.tasks.threads.count() as u64));
         let options = Options { threads: Some(1), memory, observer: None, ..self.options() };
-        match ask(solver, question, &options) {
+        match self.ask(solver, question, Company::BesideOthers, &options) {
             Err(Error::TooLittleMemory { .. }) => None,
             Ok(answer) if answer.run().stopped_by == Some(Limit::Memory) => None,
             result => Some(result),
@@ -153,12 +163,20 @@ impl Searcher {
     fn time_left(&self) -> Option<Duration> {
         self.options.time_limit.map(|limit| limit.saturating_sub(self.started.elapsed()))
     }
-}
 
-fn ask(solver: &Solver, question: Question, options: &Options) -> Result<Answer<State>, Error> {
-    match question {
-        Question::Enumerate => solver.enumerate(options).map(Answer::Enumeration),
-        Question::Solve => solver.solve(options).map(Answer::Solution),
-        Question::Hardest => solver.hardest(options).map(Answer::Hardest),
+    fn ask(
+        &self,
+        solver: &Solver,
+        question: Question,
+        company: Company,
+        options: &Options,
+    ) -> Result<Answer<State>, Error> {
+        match question {
+            Question::Enumerate => solver.enumerate(options).map(Answer::Enumeration),
+            Question::Solve => {
+                solver.solve_sharing(&self.bounds, company, options).map(Answer::Solution)
+            }
+            Question::Hardest => solver.hardest(options).map(Answer::Hardest),
+        }
     }
 }

@@ -60,8 +60,13 @@ impl Cap {
 
     /// What searches may take, given the present size of the process.
     pub fn budget(self) -> u64 {
-        let taken = if self.covers_process { system::resident() + MARGIN } else { 0 };
-        self.bytes.saturating_sub(taken)
+        self.budget_with(0)
+    }
+
+    /// The same, together with the bytes that searches have `kept` for later ones.
+    pub fn budget_with(self, kept: u64) -> u64 {
+        let others = || system::resident().saturating_sub(kept) + MARGIN;
+        self.bytes.saturating_sub(if self.covers_process { others() } else { 0 })
     }
 }
 

@@ -150,7 +150,12 @@ pub(crate) trait FamilySpace: Space + Send {
     /// The same puzzle, started from `state`.
     fn rules_at(&self, state: Self::Key) -> SharedRules;
 
-    /// The same for each state of a path. Pieces keep their labels along it.
+    /// False if its states are too abstract for [`FamilySpace::rules_at`].
+    fn has_positions(&self) -> bool {
+        true
+    }
+
+    /// [`FamilySpace::rules_at`] for each state of a path. Pieces keep their labels along it.
     fn rules_along(&self, path: &[Self::Key]) -> Vec<SharedRules> {
         path.iter().map(|&state| self.rules_at(state)).collect()
     }

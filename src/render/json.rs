@@ -5,7 +5,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::{CensusReport, Listing, Report, Subject, escape};
 use crate::analysis::serialize::{Extras, Fields};
 use crate::analysis::{Entry, Tabulation, Verdict};
-use crate::{ListedState, Reply};
+use crate::{CachedTable, ListedState, Reply};
 
 /// Rises when a field changes its meaning or goes away.
 pub(super) const SCHEMA: u32 = 1;
@@ -109,6 +109,17 @@ pub fn failure(index: usize, message: &str, line_and_column: Option<(usize, usiz
 /// The built-in puzzles.
 pub fn catalogue(listings: &[Listing]) -> String {
     listings.iter().map(to_line).collect()
+}
+
+/// The tables of a cache.
+pub fn cached_tables(tables: &[CachedTable]) -> String {
+    let line = |CachedTable { path, bytes, puzzle, pattern }: &CachedTable| {
+        let path = path.to_string_lossy();
+        to_line(&serde_json::json!({
+            "path": path, "bytes": bytes, "puzzle": puzzle, "pattern": pattern
+        }))
+    };
+    tables.iter().map(line).collect()
 }
 
 /// The fields that every line begins with, and then those of a result.

@@ -1,9 +1,10 @@
 //! Keys, and the traits that describe a state space.
 //!
 //! [`Space`] is all that a puzzle must implement. What only some puzzles can do is a small trait
-//! of its own: [`Predecessors`], [`Symmetries`], [`Ranking`] and [`Notation`].
+//! of its own: [`Predecessors`], [`Symmetries`], [`Ranking`], [`LowerBound`] and [`Notation`].
 
 mod batch;
+pub(crate) mod bound;
 mod key;
 mod notation;
 mod picture;
@@ -13,11 +14,13 @@ mod selection;
 #[cfg_attr(not(feature = "render"), allow(dead_code))]
 pub(crate) mod sketch;
 mod symmetry;
+pub(crate) mod tree;
 pub(crate) mod universe;
 
 use std::cmp::Ordering;
 
 pub use batch::Batch;
+pub use bound::LowerBound;
 pub use key::{Key, KeyLayout, Wide};
 pub use notation::{IllegalMove, Notation, Replay};
 pub use picture::{Cell, Paint, Picture};
@@ -140,6 +143,11 @@ pub trait Space: Sync {
     /// release's work directories.
     #[doc(hidden)]
     fn with_former_ranking(&self) -> Option<&dyn Space<Key = Self::Key>> {
+        None
+    }
+
+    /// A lower bound on the moves to a goal, for iterative deepening.
+    fn lower_bound(&self) -> Option<&dyn LowerBound<Self::Key>> {
         None
     }
 

@@ -97,6 +97,7 @@ impl Sandbox {
     fn program(&self, name: &str) -> Command {
         let mut command = Command::new(name);
         command.current_dir(self.0.path()).env("TERM", "xterm-256color");
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command.env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

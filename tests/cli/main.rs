@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bench;
+mod cache;
 mod census;
 mod editor;
 mod export;

@@ -16,6 +16,7 @@ mod bloxorz;
 mod census;
 mod cluster;
 mod deep;
+mod deepening;
 mod distances;
 mod generators;
 mod graphs;

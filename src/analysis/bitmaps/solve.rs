@@ -16,9 +16,9 @@ use crate::engine::{
 };
 
 pub fn run(engine: BitmapEngine, options: &Options) -> Result<(SolveOutcome, Run), Error> {
-    let (Solving { lower_bound, stage, .. }, run) = super::run(engine, options)?;
+    let (Solving { lower_bound, stage, states }, run) = super::run(engine, options)?;
     let answer = if let Stage::Done(answer) = stage { Some(answer) } else { None };
-    Ok((SolveOutcome { lower_bound, answer }, run))
+    Ok((SolveOutcome { lower_bound, answer, states }, run))
 }
 
 #[derive(Default)]

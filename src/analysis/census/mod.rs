@@ -179,21 +179,8 @@ impl Attempt {
     }
 
     fn run(&self, stopped_by: Option<Limit>) -> Run {
-        Run {
-            stopped_by,
-            engine: Engine::Bitmap,
-            threads: self.threads,
-            ranks: self.context.cluster.ranks(),
-            sent_bytes: 0,
-            symmetry_order: 1,
-            classes: 0,
-            elapsed: self.started.elapsed(),
-            spilled_bytes: 0,
-            resumed_from: None,
-            memory_needed: None,
-            memory_needed_with_disk: None,
-            parallel_layers: 0,
-        }
+        let plain = Run::plain(Engine::Bitmap, self.threads, self.started.elapsed());
+        Run { stopped_by, ranks: self.context.cluster.ranks(), ..plain }
     }
 }
 
@@ -204,6 +191,8 @@ impl Question {
             "full symmetry would change the answer of a census: use automatic symmetry"
         } else if options.engine == Some(Engine::Table) {
             "a census cannot use the table engine: let the engine be chosen automatically"
+        } else if options.engine == Some(Engine::Ida) {
+            "iterative deepening only finds solutions: let the engine be chosen automatically"
         } else if wanted.records_from.is_some() && !has_goal {
             "this puzzle has no goal, so its components have no hardest layouts to record"
         } else if wanted.diameter && sets.is_none() {

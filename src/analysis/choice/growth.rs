@@ -7,7 +7,11 @@ const MOST_LAYERS: usize = 1 << 16;
 /// `known` widths. `None` if that takes too many layers.
 ///
 /// Layers grow until they hold half of the states, and then shrink twice as fast as they grew.
-pub(super) fn widths(known: &[f64], states: f64, max_depth: Option<usize>) -> Option<Vec<f64>> {
+pub(in crate::analysis) fn widths(
+    known: &[f64],
+    states: f64,
+    max_depth: Option<usize>,
+) -> Option<Vec<f64>> {
     let layers = max_depth.map_or(usize::MAX, |depth| depth.saturating_add(1));
     let (mut widths, mut total) = (known.to_vec(), known.iter().sum::<f64>());
     if known.last() != Some(&0.0) {

@@ -4,7 +4,7 @@
 //! any other there are the rules of this file.
 
 mod forecast;
-mod growth;
+pub(super) mod growth;
 
 use std::cell::LazyCell;
 use std::iter::successors;
@@ -30,7 +30,7 @@ const TABLE_KEYS: u64 = 4;
 /// Where bitmaps could serve, tables are not given more memory than this.
 const MOST_TABLE_BYTES: u64 = 1 << 30;
 /// How many states near the start are searched to see how the graph grows.
-const PROBE_STATES: usize = 1024;
+pub(super) const PROBE_STATES: usize = 1024;
 /// A search that expands no more states than this is not worth a slow ranking.
 const FEW_STATES: f64 = 4096.0;
 /// If the first states take more layers than this, the graph is so deep that a pass for each would not pay.
@@ -134,6 +134,10 @@ fn choose<'a>(
     workload: &Workload,
     options: &mut Options,
 ) -> Result<Option<BitmapEngine<'a>>, Error> {
+    if options.engine == Some(Engine::Ida) {
+        let message = "iterative deepening only finds solutions: use another engine";
+        return Err(Error::Unsupported(message.to_owned()));
+    }
     if !options.cluster.is_alone() {
         let message =
             "the bitmap engine runs in one process: use the table engine, or a single rank";
@@ -262,7 +266,7 @@ fn covers_enough(widths: &[f64], ranking: &dyn DynRanking, options: &Options) ->
 
 /// The widths of the first layers, until they have so many `states`. The last is zero if they are the
 /// whole graph.
-fn probe(space: &dyn QuestionSpace, states: usize) -> Vec<f64> {
+pub(super) fn probe(space: &dyn QuestionSpace, states: usize) -> Vec<f64> {
     let widths = space.explore(states, usize::MAX);
     [1].into_iter().chain(widths).map(|width| width as f64).collect()
 }

@@ -115,7 +115,7 @@ fn answer(
         return refuse("full symmetry would change the distances: use auto");
     } else if !options.cluster.is_alone() {
         return refuse("a distance table is made by one process");
-    } else if plan.keep == Keep::Least && options.engine == Some(Engine::Table) {
+    } else if plan.keep == Keep::Least && options.engine.is_some_and(|it| it != Engine::Bitmap) {
         return refuse("an additive table needs the bitmap engine");
     }
     let folding = match plan.origin {

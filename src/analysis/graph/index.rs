@@ -1,7 +1,8 @@
 //! From numbers to states and back.
 
 use super::Node;
-use crate::engine::{key_hash, prefetch};
+use crate::cpu::prefetch;
+use crate::engine::key_hash;
 use crate::space::Key;
 
 /// The states whose first slots are fetched together.

@@ -15,9 +15,9 @@ use crate::engine::{
 
 pub fn run(engine: TableEngine, options: &Options) -> Result<(SolveOutcome, Run), Error> {
     let (stage, run) = super::run::<Stage>(engine, options)?;
-    let lower_bound = stage.lower_bound();
+    let (lower_bound, states) = (stage.lower_bound(), stage.status().states);
     let answer = if let Stage::Done { answer, .. } = stage { Some(answer) } else { None };
-    Ok((SolveOutcome { lower_bound, answer }, run))
+    Ok((SolveOutcome { lower_bound, answer, states }, run))
 }
 
 #[derive(Default)]

@@ -10,8 +10,9 @@ use super::plane::{Balls, Plane};
 use super::slab::Slab;
 use super::summary::SummaryRequest;
 use super::{BATCH, BitmapEngine, Direction, Worker};
+use crate::cpu::prefetch;
 use crate::engine::SearchResult;
-use crate::engine::memory::{as_atomic, prefetch};
+use crate::engine::memory::as_atomic;
 use crate::engine::profile::Expanding;
 use crate::engine::workers::Parallelism;
 

@@ -28,7 +28,7 @@ pub(crate) struct Description {
 }
 
 /// The space whose states a table holds.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Subject {
     /// A puzzle file.
     pub puzzle: String,

@@ -18,8 +18,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use memmap2::Mmap;
 
 use super::description::{Body, Contents, Description, Subject};
+use super::image::TableImage;
+use crate::cpu::prefetch;
 use crate::engine::Error;
-use crate::engine::memory::prefetch;
 
 const MAGIC: &[u8; 16] = b"statewave table\n";
 /// The version that is written, and the newest that is read.
@@ -119,6 +120,8 @@ pub(crate) struct TableFile {
 
 struct Pages {
     map: Mmap,
+    /// The bytes of the file, which are the first of the map.
+    len: usize,
     path: PathBuf,
     /// Where the pages end and their checksums begin.
     end: usize,
@@ -137,7 +140,20 @@ impl TableFile {
         if !file.metadata().map_err(Error::io("read", path))?.is_file() {
             return refuse("is not a plain file, which a distance table must be");
         }
-        let map = map(file).map_err(Error::io("map", path))?;
+        Self::of_map(map(file).map_err(Error::io("map", path))?, None, path)
+    }
+
+    /// The table that was written to `image`.
+    pub fn of_image(image: TableImage, path: &Path) -> Result<Self, Error> {
+        let map = image.map.make_read_only().map_err(Error::io("map", path))?;
+        Self::of_map(map, Some(image.len), path)
+    }
+
+    /// The table in the first `len` bytes of `whole`, or in all of them.
+    fn of_map(whole: Mmap, len: Option<usize>, path: &Path) -> Result<Self, Error> {
+        let refuse = |reason: &str| Err(Error::Unsupported(format!("{} {reason}", path.display())));
+        let len = len.unwrap_or(whole.len());
+        let map = &whole[..len];
         let damaged = |reason: &str| Error::damaged(path, reason);
         if map.is_empty() || !MAGIC.starts_with(&map[..map.len().min(MAGIC.len())]) {
             return refuse("is not a distance table");
@@ -152,9 +168,9 @@ impl TableFile {
                  version {VERSION}: use a newer one"
             ));
         }
-        let (start, end) = description_span(&map).ok_or_else(cut_short)?;
+        let (start, end) = description_span(map).ok_or_else(cut_short)?;
         let checked = (0..end.div_ceil(64 * PAGE_BYTES)).map(|_| AtomicU64::new(0)).collect();
-        let pages = Pages { map, path: path.to_owned(), end, checked };
+        let pages = Pages { map: whole, len, path: path.to_owned(), end, checked };
         let description = serde_json::from_slice(pages.read(start..end)?);
         let description = description.map_err(|_| damaged("its description is malformed"))?;
         Ok(Self { description, pages })
@@ -162,7 +178,12 @@ impl TableFile {
 
     /// The size of the file.
     pub fn bytes(&self) -> u64 {
-        self.pages.map.len() as u64
+        self.pages.len as u64
+    }
+
+    /// All its bytes, whether they have been checked or not.
+    pub fn content(&self) -> &[u8] {
+        &self.pages.map[..self.pages.len]
     }
 
     /// The `count` bytes at `offset`, once they are known to be those that were written.
@@ -184,6 +205,7 @@ impl TableFile {
     }
 
     /// Lets go of the pages that were read, so that they no longer count as this process's memory.
+    /// A table that was made [of an image](Self::of_image) would be lost.
     pub fn release(&self) {
         release(&self.pages.map);
     }

@@ -6,6 +6,7 @@
 
 mod description;
 mod file;
+mod image;
 pub(super) mod keyed;
 mod lookup;
 mod walk;
@@ -15,6 +16,7 @@ pub(crate) use description::{Body, Coding, Contents, Origin, Subject};
 #[cfg(feature = "cli")]
 pub(crate) use file::is_table;
 pub(crate) use file::{FileWriter, TableFile};
+pub(crate) use image::TableImage;
 pub(crate) use lookup::{Lookup, lookup};
 
 use super::DynSpace;

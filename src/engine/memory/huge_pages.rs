@@ -7,7 +7,7 @@ use std::ops::{Deref, DerefMut, Range};
 
 use memmap2::MmapMut;
 
-pub(super) const HUGE_PAGE: usize = 2 << 20;
+pub(in crate::engine) const HUGE_PAGE: usize = 2 << 20;
 
 /// The part of an anonymous map that is used.
 pub(in crate::engine) struct Map {

@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::{Blocks, KeyBox, Pool, prefetch};
+use super::{Blocks, KeyBox, Pool};
+use crate::cpu::prefetch;
 use crate::space::Key;
 
 /// Keys in blocks of the pool, every block full but the last.

@@ -10,14 +10,12 @@ mod huge_pages;
 mod list;
 #[allow(unsafe_code)]
 mod pool;
-#[allow(unsafe_code)]
-mod prefetch;
 
 pub(super) use aligned::KeyBox;
 pub(crate) use any_buffers::AnyBuffers;
 pub(super) use atomic::as_atomic;
 pub(super) use budget::Budget;
 pub(super) use buffer::Buffer;
+pub(super) use huge_pages::HUGE_PAGE;
 pub(super) use list::{KeyList, Resident};
 pub(super) use pool::{Blocks, Pool};
-pub(crate) use prefetch::prefetch;

@@ -10,7 +10,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::engine::memory::{Blocks, Buffer, prefetch};
+use crate::cpu::prefetch;
+use crate::engine::memory::{Blocks, Buffer};
 use crate::engine::order::fold_multiply;
 use crate::space::Key;
 

@@ -13,8 +13,9 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use crossbeam_utils::CachePadded;
 
 use super::TableEngine;
+use crate::cpu::prefetch;
 use crate::engine::format::Extent;
-use crate::engine::memory::{Blocks, KeyBox, KeyList, Pool, prefetch};
+use crate::engine::memory::{Blocks, KeyBox, KeyList, Pool};
 use crate::engine::order::Order;
 use crate::engine::store::{Frames, OpenFile, pack_keys, unpack_keys};
 use crate::engine::workers::lock;

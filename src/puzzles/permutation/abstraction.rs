@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Definition, Piece, Position};
+use super::{Definition, Piece, Position, product};
 use crate::cpu::Cpu;
 use crate::puzzles::{AnySpace, FamilySpace, Metric, Rules, SharedRules, piece_list};
 use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Predecessors, Ranking, Space};
@@ -25,6 +25,9 @@ pub(super) fn space(
             "one move may move the pieces of several patterns, so their distances cannot be added",
             "only sliding tiles have additive patterns",
         );
+    }
+    if product::is_product(list) {
+        return Ok(AnySpace::Bits64(Box::new(product::space(whole, list, metric, cpu)?)));
     }
     let renaming = Renaming::new(whole.definition(), &read(whole.definition(), list)?);
     let (solved, illegal) = (renaming.apply(whole.goal()), Vec::new());
@@ -46,7 +49,7 @@ pub(super) fn space(
 
 /// The [`Piece::number`]s that `list` gives for each set. A set's name holds until the next name, and
 /// with no colon it stands for all of its pieces.
-fn read(definition: &Definition, list: &str) -> Result<Vec<Vec<u16>>> {
+pub(super) fn read(definition: &Definition, list: &str) -> Result<Vec<Vec<u16>>> {
     let sets = Vec::from_iter(definition.ranges());
     let names = one_of(sets.iter().map(|(set, _)| &set.name));
     let find = |name: &str| {

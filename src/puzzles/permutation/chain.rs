@@ -137,6 +137,38 @@ impl Chain {
         self.levels.iter().all(|level| level.strip(&mut element).is_some()) && element.is_identity()
     }
 
+    /// Whether an element has arrivals that `fit`, unless that is too much work to tell. `fit` is asked
+    /// about a point with its source, and with its twist once that is settled too.
+    pub fn has_element(&self, fit: &dyn Fn(usize, usize, Option<u16>) -> bool) -> Option<bool> {
+        // For each number of levels, the points whose source or twist no later level changes.
+        let mut settled = vec![Vec::new(); self.levels.len() + 1];
+        for (point, &own) in self.identity.0.iter().enumerate() {
+            for has_twist in [false, true] {
+                let differs = |it: Arrival| if has_twist { it != own } else { it.from != own.from };
+                let changes = |level: &Level| level.choices.iter().any(|it| differs(it.0[point]));
+                let levels = self.levels.iter().rposition(changes).map_or(0, |last| last + 1);
+                settled[levels].push((point, has_twist));
+            }
+        }
+        let (mut waiting, mut work) = (vec![(0, self.identity.clone())], 0);
+        while let Some((levels, element)) = waiting.pop() {
+            let fits = |&(point, has_twist): &(usize, bool)| {
+                let Arrival { from, twist, .. } = element.0[point];
+                fit(point, from.into(), has_twist.then_some(twist))
+            };
+            if !settled[levels].iter().all(fits) {
+                continue;
+            }
+            let Some(level) = self.levels.get(levels) else { return Some(true) };
+            waiting.extend(level.choices.iter().map(|choice| (levels + 1, element.then(choice))));
+            work += level.radix() * element.0.len() as u64;
+            if work > MAX_WORK {
+                return None;
+            }
+        }
+        Some(false)
+    }
+
     /// The index of a member of the group. For anything else it is some index.
     pub fn index(&self, mut element: Transform) -> u64 {
         let mut digit = |level: &Level| level.strip(&mut element).unwrap_or(0) as u64;

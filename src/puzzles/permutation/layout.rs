@@ -186,6 +186,25 @@ impl Layout {
         self.fields.iter().map(|field| field.read(key)).collect()
     }
 
+    /// The words that a key uses.
+    pub fn words(&self) -> usize {
+        self.used_bits.div_ceil(64) as usize
+    }
+
+    /// [`Layout::pack`], to the words of a key.
+    pub fn pack_words(&self, cells: &[Cell]) -> Vec<u64> {
+        let mut words = vec![0; self.words()];
+        for (field, &cell) in self.fields.iter().zip(cells) {
+            words[field.word] |= self.value(field, cell) << field.shift;
+        }
+        words
+    }
+
+    /// [`Layout::unpack`], from the words of a key.
+    pub fn unpack_words(&self, words: &[u64]) -> Vec<Cell> {
+        self.fields.iter().map(|field| field.cell(field.value_in(words[field.word]))).collect()
+    }
+
     /// The digits that [`compare`](Self::compare) goes by, as many as fit: the cell of each piece
     /// of each orbit, and then the twist of each if the pieces are distinct.
     pub fn order_prefix<K: Key>(&self, key: K) -> u64 {
@@ -259,6 +278,21 @@ impl Orbit {
         Cell { twist: sum.min(sum.wrapping_sub(self.modulus)), ..cell }
     }
 
+    /// The ways to place the pieces of these `kinds`, whatever their twists.
+    pub fn placements(&self, kinds: impl Iterator<Item = usize>) -> f64 {
+        let turns = kinds.flat_map(|kind| 1..=self.counts[kind]);
+        turns
+            .zip((1..=self.cells.len()).rev())
+            .map(|(turn, free)| free as f64 / turn as f64)
+            .product()
+    }
+
+    /// The ways to twist the pieces of these `kinds`.
+    pub fn twistings(&self, kinds: impl Iterator<Item = usize>) -> f64 {
+        let twisted = kinds.filter(|&kind| self.is_twisted(kind)).map(|kind| self.counts[kind]);
+        f64::from(self.modulus).powi(twisted.sum::<usize>() as i32)
+    }
+
     /// Whether all of its pieces can be twisted, or none.
     pub fn twists_alike(&self) -> bool {
         (0..self.kinds.len()).all(|kind| self.is_twisted(kind) == self.is_twisted(0))
@@ -277,7 +311,17 @@ impl Orbit {
 impl Field {
     #[inline]
     fn read<K: Key>(&self, key: K) -> Cell {
-        let value = key.word(self.word) >> self.shift & ((1 << self.bits) - 1);
+        self.cell(self.value_in(key.word(self.word)))
+    }
+
+    /// Its bits, out of its `word` of a key.
+    #[inline(always)]
+    pub fn value_in(&self, word: u64) -> u64 {
+        word >> self.shift & ((1 << self.bits) - 1)
+    }
+
+    #[inline]
+    fn cell(&self, value: u64) -> Cell {
         let twist = (value & ((1 << self.twist_bits) - 1)) as u16;
         Cell { kind: (value >> self.kind_shift()) as usize, twist }
     }

@@ -15,6 +15,7 @@
 
 mod abstraction;
 mod bitmap;
+mod bounds;
 mod chain;
 mod cube;
 mod definition;
@@ -25,6 +26,7 @@ mod mover;
 mod net;
 mod notation;
 mod position;
+mod product;
 pub(super) mod puzzle;
 mod ranking;
 mod reach;

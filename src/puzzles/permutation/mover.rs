@@ -128,6 +128,14 @@ impl Mover {
         image(&[&self.recipes, &self.inverse_recipes][direction as usize][effect], key)
     }
 
+    /// Writes to `new` where `effect` takes the key with the words `old`.
+    #[inline(always)]
+    pub fn step_words(&self, effect: usize, old: &[u64], new: &mut [u64]) {
+        for (word, recipe) in new.iter_mut().zip(&self.recipes[effect]) {
+            [*word] = recipe.make(|word| [old[word]]);
+        }
+    }
+
     pub fn has_bans(&self) -> bool {
         !self.bans.is_empty()
     }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 use std::sync::OnceLock;
 
+use super::bounds::Bounds;
 use super::definition::Definition;
 use super::labels::Labels;
 use super::layout::Layout;
@@ -18,7 +19,8 @@ use super::transform::{Pattern, Piece};
 use crate::cpu::Cpu;
 use crate::puzzles::{FamilySpace, Metric, Rules, SharedRules};
 use crate::space::{
-    Batch, GraphKind, Key, KeyLayout, Notation, Predecessors, Ranking, Space, Symmetries,
+    Batch, GraphKind, Key, KeyLayout, LowerBound, Notation, Predecessors, Ranking, Space,
+    Symmetries,
 };
 
 /// The graph of a position, with keys of type `K`.
@@ -39,6 +41,7 @@ pub(super) struct Permutations<K> {
     /// They take the place of `numbering` where they are better.
     rows: OnceLock<Option<Rows>>,
     group: OnceLock<Option<Group>>,
+    pub bounds: OnceLock<Option<Bounds>>,
     /// The same space with no rows.
     former: OnceLock<Box<Self>>,
 }
@@ -75,6 +78,7 @@ impl<K: Key> Permutations<K> {
             numbering: OnceLock::new(),
             rows: OnceLock::new(),
             group: OnceLock::new(),
+            bounds: OnceLock::new(),
             former: OnceLock::new(),
         }
     }
@@ -192,6 +196,10 @@ impl<K: Key> Space for Permutations<K> {
             let same = Self::new(&self.position, Arc::clone(&self.layout), self.metric, self.cpu);
             Box::new(Self { rows: OnceLock::from(None), ..same })
         }))
+    }
+
+    fn lower_bound(&self) -> Option<&dyn LowerBound<K>> {
+        Some(self)
     }
 
     fn notation(&self) -> Option<&dyn Notation<K>> {

@@ -17,6 +17,7 @@
 //! together, by rising cells, where the start has the first of them.
 
 mod board;
+mod bounds;
 mod goals;
 mod notation;
 mod packing;

@@ -1,9 +1,10 @@
 //! A board as a state space.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::board::{BLANK, Board, MAX_CELLS};
+use super::bounds::Bounds;
 use super::packing::Packing;
 use super::positions::{self, Positions};
 use super::ranking;
@@ -11,7 +12,9 @@ use super::symmetry::Symmetry;
 use super::tray::Hop;
 use crate::cpu::Cpu;
 use crate::puzzles::{FamilySpace, Metric, Rules, SharedRules};
-use crate::space::{Batch, GraphKind, Key, KeyLayout, Notation, Ranking, Space, Symmetries};
+use crate::space::{
+    Batch, GraphKind, Key, KeyLayout, LowerBound, Notation, Ranking, Space, Symmetries,
+};
 
 /// The graph of a board whose cells fit `K`, at `BITS` bits each.
 pub(super) struct Tiles<K, const BITS: u32> {
@@ -32,6 +35,8 @@ pub(super) struct Tiles<K, const BITS: u32> {
     has_alike: bool,
     symmetries: Vec<Symmetry<K, BITS>>,
     ranking: Option<Box<dyn Ranking<K> + Send>>,
+    pub bounds: OnceLock<Bounds>,
+    pub cpu: Cpu,
 }
 
 impl<K: Key, const BITS: u32> Tiles<K, BITS> {
@@ -57,6 +62,8 @@ impl<K: Key, const BITS: u32> Tiles<K, BITS> {
             places: tray.places(),
             symmetries: Symmetry::detect(board),
             ranking: ranking::new::<K, BITS>(board, metric, cpu),
+            bounds: OnceLock::new(),
+            cpu,
             precedence: [vec![BLANK], board.train(&board.start)].concat(),
             has_alike: !board.alike().is_empty(),
         }
@@ -176,6 +183,10 @@ impl<K: Key, const BITS: u32> Space for Tiles<K, BITS> {
 
     fn ranking(&self) -> Option<&dyn Ranking<K>> {
         Some(self.ranking.as_deref()?)
+    }
+
+    fn lower_bound(&self) -> Option<&dyn LowerBound<K>> {
+        Some(self)
     }
 
     fn notation(&self) -> Option<&dyn Notation<K>> {

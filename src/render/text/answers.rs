@@ -170,7 +170,11 @@ impl Writer {
 
     fn solution<K>(self, solution: &Solution<K>, pictures: impl Iterator<Item = Picture>) -> Body {
         let moves = solution.moves.as_deref().unwrap_or_default();
-        let count = self.facts(&[("shortest solutions", solution.solutions.as_ref().map(grouped))]);
+        let count = self.facts(&[
+            ("shortest solutions", solution.solutions.as_ref().map(grouped)),
+            ("nodes generated", solution.nodes.filter(|&nodes| nodes > 0).map(grouped)),
+            ("time for tables", solution.table_time.filter(|it| !it.is_zero()).map(duration)),
+        ]);
         // A notation may hold entries that are not moves. Then none can be paired with a board.
         let paired = if solution.length == Some(moves.len()) { moves } else { &[] };
         let figures = pictures.enumerate().map(|(number, picture)| {

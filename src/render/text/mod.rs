@@ -4,6 +4,8 @@
 mod answers;
 mod board;
 #[cfg(feature = "cli")]
+mod cache;
+#[cfg(feature = "cli")]
 mod catalogue;
 #[cfg(feature = "cli")]
 mod census;
@@ -18,6 +20,8 @@ use unicode_width::UnicodeWidthStr;
 
 #[cfg(feature = "cli")]
 pub use answers::{list_reading, report, solution_line, stopped, verdict};
+#[cfg(feature = "cli")]
+pub use cache::{cache, cleared_cache};
 #[cfg(feature = "cli")]
 pub use catalogue::catalogue;
 #[cfg(feature = "cli")]

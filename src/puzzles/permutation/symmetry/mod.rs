@@ -81,6 +81,28 @@ impl Group {
         })
     }
 
+    /// How many symmetries it has, beside the identity.
+    pub fn count(&self) -> usize {
+        self.maps.len()
+    }
+
+    /// For each effect, the one that `symmetry` turns it into.
+    pub fn effects_under(&self, symmetry: usize) -> Vec<u16> {
+        let mut effects = vec![0; self.mover.effects.len()];
+        let befores = self.actions.elements[symmetry + 1].iter();
+        befores.zip(0..).for_each(|(&before, after)| effects[usize::from(before)] = after);
+        effects
+    }
+
+    /// Where `symmetry` takes a cell with its content, and what that becomes.
+    pub fn placing(&self, symmetry: usize) -> impl Fn(usize, Cell) -> (usize, Cell) {
+        let (map, targets) = (&self.maps[symmetry], self.maps[symmetry].cells.inverse());
+        move |cell, content| {
+            let target = usize::from(targets.0[cell].from);
+            (target, map.bring(&self.layout, target, content))
+        }
+    }
+
     #[inline]
     fn images(&self, symmetry: usize) -> &Images {
         let new = || Images::new(&self.layout, &self.chunks, &self.maps[symmetry]);

@@ -26,7 +26,7 @@ mod tests;
 
 use self::blocks::Blocks;
 use self::line::Line;
-pub(super) use self::partial::{MAX_DISTINCT, Numbering, Partial};
+pub(super) use self::partial::{MAX_DISTINCT, MAX_SETS, Numbering, Partial};
 use super::board::Board;
 use crate::cpu::Cpu;
 use crate::puzzles::Metric;

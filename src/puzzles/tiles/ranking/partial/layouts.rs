@@ -4,7 +4,7 @@ use super::orders::MAX_TILES;
 use crate::puzzles::tiles::regions::{CellSet, Floor, each, first};
 
 /// The most sets of cells in an additive pattern. Each takes about 35 bytes before a search begins.
-const MAX_SETS: u64 = 1 << 23;
+pub(in crate::puzzles::tiles) const MAX_SETS: u64 = 1 << 23;
 const MAX_BLOCKS: u64 = u32::MAX as u64;
 
 /// A position in which the distinct tiles look alike too.

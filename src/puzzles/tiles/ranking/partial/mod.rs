@@ -30,6 +30,7 @@ use std::ops::RangeInclusive;
 use std::sync::OnceLock;
 
 use self::layouts::Layouts;
+pub(in crate::puzzles::tiles) use self::layouts::MAX_SETS;
 use self::links::LinkTable;
 use self::orders::{MAX_TILES, Orders, Pull};
 use crate::cpu::{BitOps, Cpu, Kernel};

@@ -3,6 +3,11 @@
 //! A [`Kernel`] is written once and compiled for each choice. Everything that it calls in its hot loops must
 //! be `#[inline(always)]`, or it stays outside the function that enables the instructions.
 
+#[allow(unsafe_code)]
+mod prefetch;
+
+pub(crate) use prefetch::prefetch;
+
 /// How many states a kernel takes side by side.
 pub(crate) const LANES: usize = 64;
 
