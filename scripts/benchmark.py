@@ -64,6 +64,13 @@ DISTANCE_TABLES = [
     "tiles:4x4 --pattern 1-7 --additive",
     "tiles:4x4 --pattern 8-15 --additive",
 ]
+LISTS = {
+    "korf-100": "tiles:4x4 --goal blank-first",
+    "fifteen-80": "tiles:4x4",
+    "twenty-four": "tiles:5x5 --goal blank-first",
+    "cube-14": "cube:3x3x3 --memory 2GiB",
+    "pancakes-40": "pancake:40",
+}
 QUERIES = 1_000_000
 CENSUSES = [
     "klotski --vary --min-empty 2",
@@ -225,6 +232,19 @@ def queries(bench: Bench) -> Table:
         yield [f"{count:,}", *costs(timing)]
 
 
+def solving(bench: Bench) -> Table:
+    """Iterative deepening, from no tables"""
+    yield ["`solve`", "Positions", "Nodes", "Time", "Of that, tables", "Memory"]
+    for name, words in LISTS.items():
+        starts = ["--starts", str(ROOT / "data" / "benchmarks" / f"{name}.txt"), "--no-cache"]
+        [timing] = bench.time(bench.search("solve", *words.split(), *starts))
+        results = timing.results
+        nodes = sum(result.get("nodes", 0) for result in results)
+        tables = duration(sum(result.get("table_seconds", 0) for result in results))
+        time, memory = costs(timing)
+        yield [f"`{words}`, {name}", str(len(results)), per_second(nodes), time, tables, memory]
+
+
 def bitmaps(bench: Bench) -> Table:
     """Large bitmaps (one run each)"""
     segmented = " ".join(["tiles:7x2", *capped("2GiB")])
@@ -333,6 +353,7 @@ USUAL: dict[str, Section] = {
     "cayley": cayley,
     "distances": distances,
     "queries": queries,
+    "solving": solving,
     "census": census,
     "graphs": graphs,
 }

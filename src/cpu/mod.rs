@@ -27,6 +27,25 @@ pub(crate) fn lanes_where(test: impl Fn(usize) -> bool) -> u64 {
     u64::from_le_bytes(std::array::from_fn(|index| gather(flags.as_chunks().0[index])))
 }
 
+/// Keeps the `items` that pass `test`, without branching on its unpredictable outcome.
+#[inline(always)]
+pub(crate) fn retain<T: Copy>(items: &mut Vec<T>, mut test: impl FnMut(&mut T) -> bool) {
+    let mut kept = 0;
+    for first in (0..items.len()).step_by(LANES) {
+        // A group is tested before any of it is moved. Otherwise each load would wait for a store
+        // whose address depends on the previous test.
+        let (end, mut passed) = (items.len().min(first + LANES), 0_u64);
+        for item in items[first..end].iter_mut().rev() {
+            passed = 2 * passed + u64::from(test(item));
+        }
+        while passed != 0 {
+            items[kept] = items[first + passed.trailing_zeros() as usize];
+            (kept, passed) = (kept + 1, passed & (passed - 1));
+        }
+    }
+    items.truncate(kept);
+}
+
 /// Gathers and scatters bits.
 pub(crate) trait BitOps: Copy {
     /// The bits of `value` that `mask` selects, packed together at the low end.

@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 use crate::harness::{Outcome, Sandbox, assert_fields, run};
 
 /// The 88th of Korf's positions, which is hard enough for tables of six tiles. It needs 65 moves.
-const HARD: &str = "solve tiles:4x4 --goal blank-first --start 15,2,12,11,14,13,9,5,1,3,8,7,0,10,6,4";
+const HARD: &str =
+    "solve tiles:4x4 --goal blank-first --start 15,2,12,11,14,13,9,5,1,3,8,7,0,10,6,4";
 /// His 12th, which needs 45.
-const EASY: &str = "solve tiles:4x4 --goal blank-first --start 14,1,9,6,4,8,12,5,7,2,3,0,10,11,13,15";
+const EASY: &str =
+    "solve tiles:4x4 --goal blank-first --start 14,1,9,6,4,8,12,5,7,2,3,0,10,11,13,15";
 
 fn tables(sandbox: &Sandbox, flags: &str) -> Vec<Value> {
     sandbox.run(&format!("cache --json {flags}")).exits(0).json_lines()
@@ -17,8 +19,12 @@ fn tables(sandbox: &Sandbox, flags: &str) -> Vec<Value> {
 
 #[test]
 fn a_result_has_its_nodes_and_the_moves_of_breadth_first_search() {
-    let [auto, table] = ["auto", "table"].map(|it| run(&format!("{EASY} --count --json --engine {it}")).json());
-    assert_fields(&auto, json!({"engine": "ida", "length": 45, "moves": table["moves"], "solutions": table["solutions"]}));
+    let [auto, table] =
+        ["auto", "table"].map(|it| run(&format!("{EASY} --count --json --engine {it}")).json());
+    assert_fields(
+        &auto,
+        json!({"engine": "ida", "length": 45, "moves": table["moves"], "solutions": table["solutions"]}),
+    );
     assert!(auto["nodes"].as_u64() > Some(0) && auto["table_seconds"].is_f64());
     assert!(table.get("nodes").is_none());
     run(EASY).exits(0).prints("nodes generated").prints("ida engine");
@@ -29,7 +35,9 @@ fn a_result_has_its_nodes_and_the_moves_of_breadth_first_search() {
 fn what_iterative_deepening_cannot_do_is_refused() {
     run("solve klotski --engine ida").exits(2).says("needs a lower bound");
     run("solve tiles:3x3 --engine ida --work-dir w").exits(2).says("takes no work directory");
-    for command in ["enumerate tiles:3x3", "hardest tiles:3x3", "census klotski", "table tiles:3x3 -o t"] {
+    for command in
+        ["enumerate tiles:3x3", "hardest tiles:3x3", "census klotski", "table tiles:3x3 -o t"]
+    {
         run(&format!("{command} --engine ida")).exits(2).says("for solve only");
     }
 }
@@ -37,7 +45,10 @@ fn what_iterative_deepening_cannot_do_is_refused() {
 #[test]
 fn tables_stay_within_the_cap() {
     let result = run(&format!("{HARD} --memory 40MiB --json")).exits(0).json();
-    assert!(result["length"] == 65 && result["peak_memory_bytes"].as_u64() < Some(40 << 20), "{result}");
+    assert!(
+        result["length"] == 65 && result["peak_memory_bytes"].as_u64() < Some(40 << 20),
+        "{result}"
+    );
 }
 
 #[test]
@@ -72,13 +83,17 @@ fn the_cache_is_filled_by_two_at_once_repaired_and_cleared() {
     fs::write(sandbox.path(".cache/statewave/notes.table"), "not one of its own").unwrap();
     sandbox.run("cache").exits(0).prints("pattern").prints("the limit is 8");
     sandbox.run("cache --clear").exits(0).prints("removed");
-    assert!(tables(&sandbox, "").is_empty() && sandbox.path(".cache/statewave/notes.table").exists());
+    assert!(
+        tables(&sandbox, "").is_empty() && sandbox.path(".cache/statewave/notes.table").exists()
+    );
 }
 
 #[test]
 fn an_easy_position_leaves_no_cache() {
     let sandbox = Sandbox::new();
     sandbox.run(EASY).exits(0);
-    assert!(tables(&sandbox, "").is_empty() && tables(&sandbox, "--cache-dir none --clear").is_empty());
+    assert!(
+        tables(&sandbox, "").is_empty() && tables(&sandbox, "--cache-dir none --clear").is_empty()
+    );
     assert!(!sandbox.path(".cache").exists());
 }

@@ -31,7 +31,11 @@ fn named(name: &str) -> Puzzle {
     formats::lookup(name).unwrap().get(0).unwrap()
 }
 
-fn solve_all(puzzles: &[Puzzle], metric: Option<Metric>, options: &Options) -> Vec<Solution<State>> {
+fn solve_all(
+    puzzles: &[Puzzle],
+    metric: Option<Metric>,
+    options: &Options,
+) -> Vec<Solution<State>> {
     let mut solutions = Vec::new();
     search_list(puzzles, metric, Question::Solve, options, |_, answer| {
         let Answer::Solution(solution) = answer.unwrap() else { panic!("another answer") };
@@ -54,7 +58,8 @@ fn check_levels<R: Rules + Display>(case: &Case<R>, levels: &[Option<usize>], lo
         if is_short(&0) {
             pairing.check_solution(&solver.solve(&options).unwrap(), &options);
         }
-        let nodes = (0..states.len()).filter(|&it| case.graph.to_goal[it].is_some()).filter(is_short);
+        let nodes =
+            (0..states.len()).filter(|&it| case.graph.to_goal[it].is_some()).filter(is_short);
         let nodes = Vec::from_iter(nodes.clone().step_by(nodes.count() / 40 + 1));
         let puzzles = Vec::from_iter(nodes.iter().map(|&node| solver.puzzle_at(&states[node])));
         options.count_solutions = false;
@@ -104,7 +109,12 @@ fn walks(puzzle: &Puzzle, metric: Option<Metric>, moves: usize) -> Vec<Puzzle> {
 }
 
 #[track_caller]
-fn agrees_with_the_table_engine(puzzle: &Puzzle, metric: Option<Metric>, moves: usize, level: usize) {
+fn agrees_with_the_table_engine(
+    puzzle: &Puzzle,
+    metric: Option<Metric>,
+    moves: usize,
+    level: usize,
+) {
     let (puzzles, mut options) = (walks(puzzle, metric, moves), Options::default());
     options.count_solutions = true;
     options.engine = Some(Engine::Table);
@@ -128,7 +138,9 @@ fn trays_of_many_sizes_and_goals() {
     let edge = "5 0 3 4 1 2 7 8 9 10 6 11";
     let edge = named("tiles:4x3").with_goal(edge).unwrap().with_start(edge).unwrap();
     agrees_with_the_table_engine(&edge, None, 36, 4);
-    for (name, level) in [("tiles:4x4", 2), ("tiles:5x5", 1), ("tiles:7x4", 0), ("tiles:8x8", 0), ("tiles:9x9", 0)] {
+    for (name, level) in
+        [("tiles:4x4", 2), ("tiles:5x5", 1), ("tiles:7x4", 0), ("tiles:8x8", 0), ("tiles:9x9", 0)]
+    {
         agrees_with_the_table_engine(&named(name), None, 20, level);
     }
 }
@@ -186,7 +198,11 @@ fn the_first_of_korfs_positions() {
 #[ignore = "slow"]
 fn published_positions() {
     has_published_lengths(&blank_first("tiles:4x4"), KORF, 100);
-    has_published_lengths(&named("cube:3x3x3"), include_str!("../../data/benchmarks/cube-14.txt"), 2);
+    has_published_lengths(
+        &named("cube:3x3x3"),
+        include_str!("../../data/benchmarks/cube-14.txt"),
+        2,
+    );
 }
 
 #[test]
@@ -203,10 +219,14 @@ fn a_stop_gives_a_bound_and_no_verdict() {
     assert_eq!(stopped(&options), (Limit::Depth, 49));
 
     for phase in [Phase::Building, Phase::Deepening] {
-        let (flag, mut options) = (Arc::new(AtomicBool::new(false)), deepening(Options::default(), None));
+        let (flag, mut options) =
+            (Arc::new(AtomicBool::new(false)), deepening(Options::default(), None));
         options.interrupt = Some(flag.clone());
         options.observer = Some(Arc::new(move |event| {
-            flag.fetch_or(matches!(event, Event::Progress(it) if it.phase == phase), Ordering::Relaxed);
+            flag.fetch_or(
+                matches!(event, Event::Progress(it) if it.phase == phase),
+                Ordering::Relaxed,
+            );
         }));
         let (limit, bound) = stopped(&options);
         assert!(limit == Limit::Interrupt && (41..=57).contains(&bound), "{bound}");
@@ -266,7 +286,10 @@ fn a_bound_of_ones_own() {
     let mut options = deepening(Options::default(), None);
     options.count_solutions = true;
     let found = statewave::solve(&Ring { goal: 32, is_solvable: Some(true) }, &options).unwrap();
-    assert_eq!((found.path.unwrap(), found.solutions.unwrap()), (vec![0, 1, 2, 12, 22, 32], "10".into()));
+    assert_eq!(
+        (found.path.unwrap(), found.solutions.unwrap()),
+        (vec![0, 1, 2, 12, 22, 32], "10".into())
+    );
     assert!(found.run.engine == Engine::Ida && found.nodes > Some(0));
 
     let unknown = statewave::solve(&Ring { goal: 200, is_solvable: None }, &options).unwrap();
@@ -284,7 +307,8 @@ fn a_product_has_the_distances_of_the_plain_pattern() {
         ("lx:7", Metric::Generator, "1-7", "places(1-2) * places(3-7)"),
     ] {
         let (puzzle, path) = (named(name), directory.path().join("t"));
-        let lines = Vec::from_iter(walks(&puzzle, Some(metric), 30).iter().map(Puzzle::position_line));
+        let lines =
+            Vec::from_iter(walks(&puzzle, Some(metric), 30).iter().map(Puzzle::position_line));
         let [expected, found] = [plain, product].map(|pattern| {
             let mut kind = TableKind::default();
             kind.pattern = Some(pattern.to_owned());

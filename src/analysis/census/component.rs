@@ -14,7 +14,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::frontier::Frontier;
 use super::marks::Mark;
 use super::set_results::SetResults;
-use super::worker::{BATCH, MarkedSet, Worker, retain};
+use super::worker::{BATCH, MarkedSet, Worker};
+use crate::cpu::retain;
 use crate::engine::SearchResult;
 use crate::space::piece_sets::Explorer;
 
@@ -123,7 +124,7 @@ impl Component {
             if self.stage == Stage::Exploring {
                 worker.explorer.neighbours(batch, &mut worker.found);
                 self.look_for_symmetry(set, worker);
-                retain(&mut worker.found, |layout| set.marks.is(layout, Mark::Unseen));
+                retain(&mut worker.found, |&mut layout| set.marks.is(layout, Mark::Unseen));
                 self.add_explored(set, worker);
                 continue;
             }
@@ -131,7 +132,7 @@ impl Component {
                 Stage::Seeding => worker.found.extend_from_slice(batch),
                 _ => worker.explorer.successors(batch, &mut worker.found),
             }
-            retain(&mut worker.found, |layout| !set.marks.is(layout, Mark::Measured));
+            retain(&mut worker.found, |&mut layout| !set.marks.is(layout, Mark::Measured));
             let claimed = worker.claim(set, Mark::Measured, Mark::Measured);
             self.next.push(&worker.found, claimed.layouts, set.capacity);
         }
@@ -170,7 +171,7 @@ impl Component {
         }
         let mut mirrored = take(&mut worker.spare);
         mirrored.clone_from(&worker.found);
-        retain(&mut mirrored, |layout| set.marks.is(layout, Mark::Image));
+        retain(&mut mirrored, |&mut layout| set.marks.is(layout, Mark::Image));
         for batch in mirrored.chunks(BATCH) {
             for (symmetry, images) in worker.images(batch).enumerate() {
                 if images.iter().any(|&image| set.marks.is(image, Mark::Reached)) {

@@ -99,20 +99,3 @@ impl MarkedSet {
         (self.symmetries as u64 + 1) >> (fixing.count_ones() + 1).ilog2()
     }
 }
-
-/// Keeps the `layouts` that pass `test`, without branching on its unpredictable outcome.
-#[inline]
-pub(super) fn retain(layouts: &mut Vec<u64>, test: impl Fn(u64) -> bool) {
-    let mut kept = 0;
-    for first in (0..layouts.len()).step_by(64) {
-        // A group is tested before any of it is moved. Otherwise each load would wait for a store
-        // whose address depends on the previous test.
-        let group = layouts[first..].iter().take(64).rev();
-        let mut passed = group.fold(0, |passed, &layout| 2 * passed + u64::from(test(layout)));
-        while passed != 0 {
-            layouts[kept] = layouts[first + passed.trailing_zeros() as usize];
-            (kept, passed) = (kept + 1, passed & (passed - 1));
-        }
-    }
-    layouts.truncate(kept);
-}

@@ -1,6 +1,6 @@
 //! The pattern databases in hand, and when to take larger ones.
 //!
-//! A level's tables are built once the searches since the last level have taken as long as that
+//! A level's tables are built once the searches since the last level have taken longer than that
 //! would. So an easy position never waits for a large table, and a hard one loses little by waiting.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -16,6 +16,9 @@ const MOST_PLANS: usize = 8;
 /// The nanoseconds that it takes to read and check a byte of a cached table, and to open one.
 const READING_TIME: f64 = 0.7;
 const OPENING_TIME: f64 = 2e6;
+/// Larger tables save only part of the search that is to come, so they wait until the search has
+/// taken this many times as long as building them.
+const PATIENCE: f64 = 2.0;
 
 /// Where the tables of one puzzle come from.
 pub(crate) trait TableSource {
@@ -188,7 +191,7 @@ impl State {
             }
             let time = |request| match source.is_cached(request) {
                 true => reading_time(request),
-                false => request.building_time + OPENING_TIME,
+                false => PATIENCE * (request.building_time + OPENING_TIME),
             };
             let is_missing = |request: &&_| self.held.iter().all(|(held, _)| held != *request);
             match requests.iter().filter(is_missing).map(time).sum() {

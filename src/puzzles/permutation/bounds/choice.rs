@@ -34,6 +34,9 @@ enum Recipe {
     TwistsAnd(Aspect),
 }
 
+const RECIPES: [Recipe; 3] =
+    [Recipe::Pieces, Recipe::TwistsAnd(Aspect::Places), Recipe::TwistsAnd(Aspect::Set)];
+
 pub(super) struct Chooser<'a> {
     solved: &'a Solved,
     group: Option<&'a Group>,
@@ -63,12 +66,12 @@ impl<'a> Chooser<'a> {
     pub fn patterns(&mut self, size: f64) -> Vec<Vec<String>> {
         let orbits = &self.solved.layout.orbits;
         let mut followed = Vec::from_iter(orbits.iter().map(|it| vec![false; it.kinds.len()]));
-        let mut patterns = Vec::new();
+        let (mut patterns, mut recipes) = (Vec::new(), &RECIPES[..]);
         while patterns.len() < MOST_PATTERNS {
             let open = (0..orbits.len()).filter(|&orbit| followed[orbit].contains(&false));
             let mut best: Option<(f64, Vec<Part>)> = None;
             for first in open.take(MOST_BEGINNINGS) {
-                for parts in self.candidates(first, &followed, size) {
+                for parts in self.candidates(recipes, first, &followed, size) {
                     let share = self.near_share(&parts);
                     if best.as_ref().is_none_or(|(least, _)| share < *least) {
                         best = Some((share, parts));
@@ -80,19 +83,26 @@ impl<'a> Chooser<'a> {
                 .iter()
                 .filter(|it| it.aspect != Aspect::Twists)
                 .for_each(|it| self.follow(it, &mut followed));
+            // Patterns that share their twists would mostly prune the same states.
+            if parts.iter().filter(|part| part.aspect == Aspect::Twists).count() > 1 {
+                recipes = &RECIPES[..1];
+            }
             patterns.push(parts.iter().map(|part| self.text(part)).collect());
         }
         patterns
     }
 
     /// The patterns that begin with the orbit `first`, and follow a piece that is not yet `followed`.
-    fn candidates(&self, first: usize, followed: &[Vec<bool>], size: f64) -> Vec<Vec<Part>> {
-        let recipes =
-            [Recipe::Pieces, Recipe::TwistsAnd(Aspect::Places), Recipe::TwistsAnd(Aspect::Set)];
+    fn candidates(
+        &self,
+        recipes: &[Recipe],
+        first: usize,
+        followed: &[Vec<bool>],
+        size: f64,
+    ) -> Vec<Vec<Part>> {
         let orders =
             Vec::from_iter(followed.iter().enumerate().map(|(orbit, it)| self.orders(orbit, it)));
-        let filled =
-            recipes.into_iter().flat_map(|recipe| (0..3).map(move |order| (recipe, order)));
+        let filled = recipes.iter().flat_map(|&recipe| (0..3).map(move |order| (recipe, order)));
         let filled =
             filled.map(|(recipe, order)| self.fill(recipe, first, &|it| &orders[it][order], size));
         let is_new = |part: &Part| {

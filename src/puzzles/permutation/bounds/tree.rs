@@ -8,11 +8,9 @@
 
 use std::sync::Arc;
 
-use bytemuck::cast;
-
 use super::sequences::Sequences;
 use super::views::{self, Entries, Pattern, View};
-use crate::cpu::prefetch;
+use crate::cpu::{prefetch, retain};
 use crate::puzzles::permutation::layout::Cell;
 use crate::puzzles::permutation::product::Solved;
 use crate::puzzles::permutation::symmetry::Group;
@@ -59,7 +57,7 @@ impl Tree for ProductTree {
         let Solved { layout, goal, .. } = &*self.solved;
         let (head, numbers) = node.split_at_mut(self.first_view());
         head[1..].copy_from_slice(&key[..self.goal.len()]);
-        numbers.iter_mut().zip(&self.views).for_each(|(it, view)| *it = cast(view.numbers(key)));
+        numbers.iter_mut().zip(&self.views).for_each(|(it, view)| *it = view.numbers(key));
         let code = |view: &View| view.pattern.entries().code(view.pattern.entry(view.numbers(key)));
         let bound = self.views.iter().chain(&self.inverse_views).map(code).fold(1, usize::max) - 1;
         let Some(orbit) = self.alternating else { return bound };
@@ -81,23 +79,27 @@ impl Tree for ProductTree {
         let (words, first_view) = (self.node_words(), self.first_view());
         let parent_of = |it: &Candidate| &parents[it.parent as usize * words..][..words];
 
-        // 1. List the moves. A candidate's `bound` is the place of its move among those allowed.
+        // 1. List the moves, and keep those that pass the first view. A candidate's `bound` is the place
+        // of its move among those allowed.
+        let (first, mut all) = (&self.views[0], vec![0; self.solved.mover.effects.len()]);
+        let entries = first.pattern.entries();
         candidates.clear();
         for (node, parent) in parents.chunks_exact(words).zip(0..) {
+            first.pattern.entries_after(node[first_view], &mut all);
             let allowed = self.sequences.after(node[0]).iter().enumerate();
-            candidates.extend(allowed.map(|(place, &(action, _))| Candidate {
-                entry: 0,
-                parent,
-                action,
-                bound: place as u16,
+            candidates.extend(allowed.map(|(place, &(action, _))| {
+                let entry = all[first.effect(action)];
+                prefetch(entries.bytes.as_ptr().wrapping_add(entry / 8), 1);
+                Candidate { entry, parent, action, bound: place as u16 }
             }));
         }
         *generated += candidates.len() as u64;
+        retain(candidates, |candidate| entries.code(candidate.entry) <= left + 1);
 
-        // 2. Keep those that pass each view.
-        for (view, word) in self.views.iter().zip(first_view..) {
+        // 2. Keep those that pass each other view.
+        for (view, word) in self.views.iter().zip(first_view..).skip(1) {
             keep_within(view.pattern.entries(), left, candidates, |candidate| {
-                view.pattern.entry(view.after(cast(parent_of(candidate)[word]), candidate.action))
+                view.entry_after(parent_of(candidate)[word], candidate.action)
             });
         }
 
@@ -127,8 +129,7 @@ impl Tree for ProductTree {
             let own = &listed[candidate.parent as usize];
             let before = self.views.iter().zip(&parent_of(own)[first_view..]);
             nodes.extend_from_slice(head_of(candidate));
-            nodes
-                .extend(before.map(|(view, &it)| cast::<_, u64>(view.after(cast(it), own.action))));
+            nodes.extend(before.map(|(view, &it)| view.after(it, own.action)));
             links.push(own.parent);
         }
     }
@@ -139,7 +140,7 @@ impl Tree for ProductTree {
 
     /// With few moves, more of the children pass, and go through every view.
     fn node_time(&self) -> f64 {
-        12.0 + 200.0 / self.solved.mover.effects.len() as f64
+        20.0 + 300.0 / self.solved.mover.effects.len() as f64
     }
 }
 
@@ -155,10 +156,5 @@ fn keep_within(
         candidate.entry = entry(candidate);
         prefetch(entries.bytes.as_ptr().wrapping_add(candidate.entry / 8), 1);
     }
-    let mut kept = 0;
-    for index in 0..candidates.len() {
-        candidates[kept] = candidates[index];
-        kept += usize::from(entries.code(candidates[kept].entry) <= left + 1);
-    }
-    candidates.truncate(kept);
+    retain(candidates, |candidate| entries.code(candidate.entry) <= left + 1);
 }

@@ -20,6 +20,9 @@ const FIRST_SAMPLES: usize = 16;
 /// The most views of one table that are compared.
 const MOST_COMPARED: usize = 16;
 
+/// A state's number in each factor, at 16 bits each from the low end.
+pub(super) type Numbers = u64;
+
 /// A product of factors, with its table.
 pub(super) struct Pattern {
     /// Each with what one more in it adds to the bit at which an entry begins.
@@ -34,20 +37,37 @@ impl Pattern {
         Self { factors: factors.into_iter().zip(bits).collect(), table }
     }
 
+    /// Each factor with its stride, and its part of `numbers`.
+    #[inline(always)]
+    fn parts(&self, numbers: Numbers) -> impl Iterator<Item = (&Factor, usize, usize)> {
+        let parts = self.factors.iter().enumerate();
+        parts.map(move |(at, (factor, stride))| {
+            (&**factor, *stride, (numbers >> (16 * at)) as u16 as usize)
+        })
+    }
+
     /// The bit at which the entry of a state with these `numbers` begins.
     #[inline(always)]
-    pub fn entry(&self, numbers: [u16; MOST_FACTORS]) -> usize {
-        self.factors.iter().zip(numbers).map(|((_, stride), it)| stride * usize::from(it)).sum()
+    pub fn entry(&self, numbers: Numbers) -> usize {
+        self.parts(numbers).map(|(_, stride, number)| stride * number).sum()
+    }
+
+    /// The same after each effect.
+    #[inline(always)]
+    pub fn entries_after(&self, numbers: Numbers, entries: &mut [usize]) {
+        entries.fill(0);
+        for (factor, stride, number) in self.parts(numbers) {
+            let row = &factor.rows[number * entries.len()..];
+            entries.iter_mut().zip(row).for_each(|(it, &next)| *it += stride * usize::from(next));
+        }
     }
 
     /// The numbers of the state that has these `sums`, and can reach the goal.
     #[inline(always)]
-    fn numbers(&self, sums: [u64; MOST_FACTORS]) -> [u16; MOST_FACTORS] {
-        let mut numbers = [0; MOST_FACTORS];
-        for ((number, (factor, _)), sum) in numbers.iter_mut().zip(&self.factors).zip(sums) {
-            *number = factor.number_of_sum(sum).expect("the state can reach the goal");
-        }
-        numbers
+    fn numbers(&self, sums: [u64; MOST_FACTORS]) -> Numbers {
+        self.factors.iter().zip(sums).rev().fold(0, |numbers, ((factor, _), sum)| {
+            numbers << 16 | u64::from(factor.number_of_sum(sum).expect("it can reach the goal"))
+        })
     }
 
     pub fn entries(&self) -> Entries<'_> {
@@ -83,7 +103,7 @@ pub(super) struct View {
 impl View {
     /// The numbers of the image of the state with the words `key`.
     #[inline(always)]
-    pub fn numbers(&self, key: &[u64]) -> [u16; MOST_FACTORS] {
+    pub fn numbers(&self, key: &[u64]) -> Numbers {
         let mut sums = [0_u64; MOST_FACTORS];
         for (field, first) in &self.fields {
             let terms = self.terms[first + field.value_in(key[field.word]) as usize];
@@ -92,15 +112,33 @@ impl View {
         self.pattern.numbers(sums)
     }
 
+    /// What `effect` is in the image.
+    #[inline(always)]
+    pub fn effect(&self, effect: u16) -> usize {
+        self.effects[usize::from(effect)].into()
+    }
+
+    /// Each stride of an image with these `numbers`, with its number after `effect`.
+    #[inline(always)]
+    fn moved(&self, numbers: Numbers, effect: u16) -> impl Iterator<Item = (usize, u16)> {
+        let (effects, effect) = (self.effects.len(), self.effect(effect));
+        let parts = self.pattern.parts(numbers);
+        parts.map(move |(factor, stride, number)| (stride, factor.rows[number * effects + effect]))
+    }
+
     /// The numbers of the image after `effect`, where they were `numbers` before.
     #[inline(always)]
-    pub fn after(&self, mut numbers: [u16; MOST_FACTORS], effect: u16) -> [u16; MOST_FACTORS] {
-        let (effects, effect) =
-            (self.effects.len(), usize::from(self.effects[usize::from(effect)]));
-        for (number, (factor, _)) in numbers.iter_mut().zip(&self.pattern.factors) {
-            *number = factor.rows[usize::from(*number) * effects + effect];
-        }
-        numbers
+    pub fn after(&self, numbers: Numbers, effect: u16) -> Numbers {
+        self.moved(numbers, effect)
+            .enumerate()
+            .map(|(at, (_, it))| u64::from(it) << (16 * at))
+            .sum()
+    }
+
+    /// Their [entry](Pattern::entry).
+    #[inline(always)]
+    pub fn entry_after(&self, numbers: Numbers, effect: u16) -> usize {
+        self.moved(numbers, effect).map(|(stride, number)| stride * usize::from(number)).sum()
     }
 }
 

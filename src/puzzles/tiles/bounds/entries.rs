@@ -80,11 +80,11 @@ impl Entries {
     /// one of them, until there are `TILES`.
     #[inline(always)]
     pub fn entry<const TILES: usize>(&self, size: &Size, cells: u64) -> usize {
-        let (mut taken, mut order) = (0, 0);
-        for place in 0..TILES {
-            let cell: CellSet = 1 << (cells >> (CELL_BITS * place) & 63);
-            order += (taken & (cell - 1)).count_ones() * size.weights[place];
-            taken |= cell;
+        let (mut taken, mut order): (CellSet, _) = (1 << (cells & 63), 0);
+        for place in 1..TILES {
+            let cell = cells >> (CELL_BITS * place) & 63;
+            order += (taken & ((1 << cell) - 1)).count_ones() * size.weights[place];
+            taken |= 1 << cell;
         }
         let (mut rest, mut odd) = (taken, taken & self.odd);
         let (mut set, mut before, mut colour) = (0, 0, 0);

@@ -4,11 +4,14 @@
 //! the goal as it can be, and one of them has all tiles beside the blank: its table then also knows that
 //! the last move must free the blank's cell.
 
+use super::entries::MOST_TILES;
 use crate::puzzles::tiles::regions::{CellSet, Floor, each, first};
 use crate::puzzles::tiles::tray::Tray;
 
 /// What it costs to part two tiles that lie beside the blank, in the units of [`spread`].
 const PARTING_COST: usize = 40;
+/// For patterns of each size, the attempts that are worth their time.
+const ATTEMPTS: [usize; MOST_TILES + 1] = [1, 1, 1, 4, 8, 16, 100, 100, 100];
 
 /// The goal cells of each pattern: as many of `size` tiles as there can be, and one of the rest.
 /// `weights` are the costs of a row and of a column between two tiles of a pattern.
@@ -24,23 +27,18 @@ pub(super) fn partition(
         spread(tray, pattern, weights)
             + PARTING_COST * parted as usize / beside.count_ones() as usize
     };
-    let columns = (0..tray.width).flat_map(|x| (0..tray.height).map(move |y| y * tray.width + x));
-    let orders = [Vec::from_iter(0..tray.cells()), columns.collect(), tray.snake().collect()];
-    let images = [Vec::from_iter(0..tray.cells())].into_iter().chain(tray.symmetries());
-    let mut best: Option<(usize, Vec<CellSet>)> = None;
-    for image in images {
-        for order in &orders {
-            let cells = order.iter().map(|&cell| image[cell]).filter(|&cell| cell != blank);
-            let cells = Vec::from_iter(cells.map(|cell| 1 << cell));
-            let mut patterns = Vec::from_iter(cells.chunks(size).map(|it| it.iter().sum()));
-            while improve(&mut patterns, &cost) {}
-            let total = patterns.iter().map(|&pattern| cost(pattern)).sum();
-            if best.as_ref().is_none_or(|(least, _)| total < *least) {
-                best = Some((total, patterns));
-            }
+    // Each attempt begins with another fixed shuffle, and ends at a local optimum.
+    let (mut cells, mut random) = (Vec::from_iter(each(floor.all ^ 1 << blank)), 0_u64);
+    let attempts = (0..ATTEMPTS[size]).map(|_| {
+        let mut patterns = Vec::from_iter(cells.chunks(size).map(|it| it.iter().sum()));
+        while improve(&mut patterns, &cost) {}
+        for last in 1..cells.len() {
+            random = random.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1);
+            cells.swap(last, (random >> 32) as usize % (last + 1));
         }
-    }
-    best.map(|(_, patterns)| patterns).unwrap_or_default()
+        patterns
+    });
+    attempts.min_by_key(|all| all.iter().map(|&it| cost(it)).sum::<usize>()).unwrap_or_default()
 }
 
 /// The weighted distances between all pairs of `cells`.

@@ -5,14 +5,10 @@
 //! be played wherever this one can, so the first shortest solution contains no redundant sequence.
 //! An automaton that knows the short ones leaves them out (Taylor and Korf, 1993).
 
-use std::sync::OnceLock;
-
 use hashbrown::HashMap;
 
 use crate::puzzles::tiles::tray::{Direction, Tray};
 
-/// The longest redundant sequences that are looked for.
-const LONGEST: usize = 10;
 /// The rows and the columns that each of [`Direction::ALL`] adds.
 const OFFSETS: [[i8; 2]; 4] = [[-1, 0], [1, 0], [0, -1], [0, 1]];
 
@@ -22,7 +18,7 @@ type Place = [i8; 2];
 pub(super) struct Steps {
     /// For each cell, its neighbour in each direction or else itself, and a bit for each that it has.
     neighbours: Vec<([u8; 4], u8)>,
-    automaton: &'static [State],
+    automaton: Vec<State>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -33,14 +29,14 @@ struct State {
 }
 
 impl Steps {
-    pub fn new(tray: Tray) -> Self {
-        static AUTOMATON: OnceLock<Vec<State>> = OnceLock::new();
+    /// It knows the redundant sequences of up to `longest` steps.
+    pub fn new(tray: Tray, longest: usize) -> Self {
         let neighbours = (0..tray.cells()).map(|cell| {
             let all = Direction::ALL.map(|direction| tray.neighbour(cell, direction));
             let present = all.iter().rev().fold(0, |bits, it| 2 * bits + u8::from(it.is_some()));
             (all.map(|neighbour| neighbour.unwrap_or(cell) as u8), present)
         });
-        let automaton = AUTOMATON.get_or_init(|| automaton(&redundant_sequences()));
+        let automaton = automaton(&redundant_sequences(longest));
         Self { neighbours: neighbours.collect(), automaton }
     }
 
@@ -58,11 +54,11 @@ impl Steps {
 }
 
 /// The shortest redundant sequences, on a tray with no edge.
-fn redundant_sequences() -> Vec<Vec<u8>> {
+fn redundant_sequences(longest: usize) -> Vec<Vec<u8>> {
     let mut reaches = HashMap::<_, Vec<[i8; 4]>>::new();
     reaches.insert(effect(&[]).0, vec![[0; 4]]);
     let (mut layer, mut redundant) = (vec![Vec::new()], Vec::<Vec<u8>>::new());
-    for _ in 0..LONGEST {
+    for _ in 0..longest {
         let (mut next, known) = (Vec::new(), redundant.len());
         for sequence in
             layer.iter().flat_map(|it| (0..4).map(move |step| [&it[..], &[step]].concat()))
@@ -86,7 +82,7 @@ fn redundant_sequences() -> Vec<Vec<u8>> {
 
 /// Each place whose content `sequence` changes, with where that comes from, and how far the blank
 /// strays in each direction.
-fn effect(sequence: &[u8]) -> (Vec<[Place; 2]>, [i8; 4]) {
+fn effect(sequence: &[u8]) -> (Vec<i8>, [i8; 4]) {
     let (mut blank, mut reach, mut sources) = ([0; 2], [0; 4], Vec::<[Place; 2]>::new());
     for [rows, columns] in sequence.iter().map(|&step| OFFSETS[usize::from(step)]) {
         let next = [blank[0] + rows, blank[1] + columns];
@@ -100,7 +96,7 @@ fn effect(sequence: &[u8]) -> (Vec<[Place; 2]>, [i8; 4]) {
     }
     sources.sort_unstable();
     sources.push([blank, [0; 2]]);
-    (sources, reach)
+    (sources.into_flattened().into_flattened(), reach)
 }
 
 /// A state is the longest end of the steps so far that begins one of the `redundant` sequences.

@@ -15,7 +15,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::Bounds;
 use super::entries::{CELL_BITS, Entries, MOST_TILES, Size};
 use super::steps::Steps;
-use crate::cpu::{BitOps, Cpu, Kernel, prefetch};
+use crate::cpu::{BitOps, Cpu, Kernel, prefetch, retain};
 use crate::puzzles::tiles::board::BLANK;
 use crate::puzzles::tiles::regions::{CellSet, Floor};
 use crate::space::bound::Codes;
@@ -27,6 +27,8 @@ const CELLS: usize = CellSet::BITS as usize;
 const ENTRY_SHIFT: u32 = 56;
 /// Patterns of up to this many tiles get a shorter loop.
 const FEW_TILES: usize = 6;
+/// For patterns of each size, the longest redundant sequences that are worth the time to find.
+const STEPS_FOR_TILES: [usize; MOST_TILES + 1] = [2, 2, 2, 2, 6, 6, 8, 10, 10];
 
 /// One term of a sum.
 pub(super) struct Pattern {
@@ -97,7 +99,7 @@ impl PatternTree {
             most_tiles,
             tables,
             entries,
-            steps: Steps::new(bounds.board.tray()),
+            steps: Steps::new(bounds.board.tray(), STEPS_FOR_TILES[most_tiles]),
             cells: bounds.board.goal.len(),
             cell_bits: bounds.cell_bits as usize,
             cpu: bounds.cpu,
@@ -163,7 +165,7 @@ impl Tree for PatternTree {
     }
 
     fn node_time(&self) -> f64 {
-        20.0
+        35.0
     }
 }
 
@@ -210,7 +212,7 @@ impl<const TILES: usize> Kernel for Expand<'_, TILES> {
         };
 
         // 1. List the steps. Every direction is written, and only the allowed ones are kept.
-        candidates.resize(candidates.len().max(4 * (parents.len() / words)), Candidate::default());
+        candidates.resize(4 * (parents.len() / words), Candidate::default());
         let mut count = 0;
         for (node, parent) in parents.chunks_exact(words).zip(0..) {
             let tiles: &[u8] = cast_slice(&node[first_tiles..]);
@@ -223,50 +225,48 @@ impl<const TILES: usize> Kernel for Expand<'_, TILES> {
                 count += usize::from(allowed >> direction & 1);
             }
         }
+        candidates.truncate(count);
         *generated += count as u64;
 
         // 2. In each view, fetch all their entries, and then keep those whose sum is low enough.
         for (view, members) in tree.members.iter().enumerate() {
             let members = &members[..CELLS];
-            for candidate in &mut candidates[..count] {
+            for candidate in &mut *candidates {
                 let step = step_of(candidate);
                 let member = &members[step.tile];
                 candidate.entry = tree.entries.entry::<TILES>(&member.size, step.moved(member));
                 prefetch(tables[member.table % CELLS].as_ptr().wrapping_add(candidate.entry), 1);
             }
-            let mut kept = 0;
-            for index in 0..count {
-                let (candidate, step) = (candidates[index], step_of(&candidates[index]));
+            retain(candidates, |candidate| {
+                let step = step_of(candidate);
                 let member = &members[step.tile];
                 let code = tables[member.table % CELLS][candidate.entry];
                 let old_sum = step.parent[0] >> (32 + 16 * view) & 0xFFFF;
                 let sum = old_sum - (step.parent[member.word] >> ENTRY_SHIFT) + u64::from(code);
-                let bound = candidate.bound | u16::from(code) << (8 * view);
-                candidates[kept] = Candidate { bound, ..candidate };
-                kept += usize::from(sum as usize <= left + tree.patterns);
-            }
-            count = kept;
+                candidate.bound |= u16::from(code) << (8 * view);
+                sum as usize <= left + tree.patterns
+            });
         }
 
         // 3. Make their nodes.
-        nodes.reserve(count * words);
-        links.extend(candidates[..count].iter().map(|candidate| candidate.parent));
-        for candidate in &candidates[..count] {
+        links.extend(candidates.iter().map(|candidate| candidate.parent));
+        for candidate in &*candidates {
             let (step, first) = (step_of(candidate), nodes.len());
+            let (old, direction) = (step.parent[0], usize::from(candidate.action >> 6 & 3));
+            let last = tree.steps.after((old >> 16) as u16, direction);
+            let mut first_word = old >> 32 << 32 | u64::from(last) << 16 | step.from as u64;
+            let changed: [_; 2] = std::array::from_fn(|view| {
+                let (member, code) =
+                    (&tree.members[view][step.tile], candidate.bound.to_le_bytes()[view]);
+                let moved = step.moved(member);
+                let change = u64::from(code).wrapping_sub(moved >> ENTRY_SHIFT);
+                first_word = first_word.wrapping_add(change << (32 + 16 * view));
+                (member.word, moved << 8 >> 8 | u64::from(code) << ENTRY_SHIFT)
+            });
             nodes.extend_from_slice(step.parent);
             let (head, tiles) = nodes[first..].split_at_mut(first_tiles);
-            let last =
-                tree.steps.after((head[0] >> 16) as u16, usize::from(candidate.action >> 6 & 3));
-            let mut first_word = head[0] >> 32 << 32 | u64::from(last) << 16 | step.from as u64;
-            for (view, code) in candidate.bound.to_le_bytes().map(u64::from).into_iter().enumerate()
-            {
-                let member = &tree.members[view][step.tile];
-                let moved = step.moved(member);
-                head[member.word] = moved << 8 >> 8 | code << ENTRY_SHIFT;
-                let change = code.wrapping_sub(moved >> ENTRY_SHIFT);
-                first_word = first_word.wrapping_add(change << (32 + 16 * view));
-            }
             head[0] = first_word;
+            changed.into_iter().for_each(|(word, value)| head[word] = value);
             let tiles: &mut [u8] = cast_slice_mut(tiles);
             (tiles[step.from], tiles[step.to]) = (BLANK, step.tile as u8);
         }
