@@ -30,6 +30,13 @@ class Timing:
     peak_bytes: float
     # The first line of each run's output.
     outputs: tuple[str, ...]
+    # The whole output of the last run, up to a limit.
+    text: str
+
+    @property
+    def results(self) -> list[Any]:
+        """The JSON on each line of the last run's output."""
+        return [json.loads(line) for line in self.text.splitlines()]
 
     def field(self, name: str) -> Any:
         """A field of the JSON that the command printed, which every run must agree on."""
@@ -51,6 +58,7 @@ def alternate(commands: Sequence[Sequence[str]], runs: int, scratch: Path) -> li
             median(run.seconds for run in timings),
             median(run.peak_bytes for run in timings),
             tuple(output for run in timings for output in run.outputs),
+            timings[-1].text,
         )
         for timings in zip(*rounds, strict=True)
     ]
@@ -74,4 +82,5 @@ def run_once(command: Sequence[str], scratch: Path) -> Timing:
         resident = int(peak.read_text().split()[-1]) if GNU_TIME else usage.ru_maxrss
         unit = 1 if sys.platform == "darwin" else 1024
         with output.open(errors="replace") as printed:
-            return Timing(seconds, resident * unit, (printed.readline(),))
+            first = printed.readline()
+            return Timing(seconds, resident * unit, (first,), first + printed.read(1 << 20))

@@ -140,6 +140,10 @@ impl<'a> Contest<'a> {
             if self.options.max_depth.is_some_and(|most| length > most) {
                 break Err(Limit::Depth.into());
             }
+            let result_bytes = (length as u64).saturating_mul(self.options.result_bytes_per_layer);
+            if result_bytes > self.options.memory_budget() {
+                break Err(Limit::Memory.into());
+            }
             let due = self.next_attempt().map_or(f64::INFINITY, |states| states * state_time);
             if search.time_spent() >= due {
                 if let Some(answer) = self.attempt(search.time_spent() / state_time)? {
@@ -171,7 +175,7 @@ impl<'a> Contest<'a> {
         let growth = self.widths.last_chunk().map_or(1.0, |[before, last]| last / before);
         let most = states / growth.max(1.0).sqrt();
         let (outcome, run) = match self.search_breadth_first(most) {
-            Err(Error::TooLittleMemory { .. }) if states.is_finite() && !is_in_share => {
+            Err(Error::TooLittleMemory { .. }) if self.held_bytes() > 0 && !is_in_share => {
                 self.attempted = None;
                 return Ok(None);
             }
@@ -218,6 +222,11 @@ impl<'a> Contest<'a> {
             true => within(length / 2) + within(length.div_ceil(2)),
             false => within(length),
         }
+    }
+
+    /// The memory of the tables in hand.
+    fn held_bytes(&self) -> u64 {
+        self.bounded.tables.as_ref().map_or(0, |(_, tables)| tables.bounds.bytes())
     }
 
     fn fits(&self, states: f64) -> bool {
