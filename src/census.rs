@@ -1,9 +1,9 @@
-//! The census, asked of a [`Puzzle`]'s pieces or of all Rush Hour.
+//! The census, asked of a [`Puzzle`]'s pieces, of all shapes, or of all Rush Hour.
 
 use std::ops::RangeInclusive;
 
-use crate::analysis::census::{self, Wanted};
-use crate::analysis::{Error, Findings, Options, Symmetry};
+use crate::analysis::census::{self, Survey, Wanted};
+use crate::analysis::{Error, Findings, GoalFindings, Options, Position, Symmetry};
 use crate::cpu::Cpu;
 use crate::puzzles::census::{CensusSettings, CensusSpace, Layouts, PieceCensus};
 use crate::puzzles::{Metric, Puzzle, family_of};
@@ -26,15 +26,17 @@ pub struct Census {
     scope: Scope,
     metric: Metric,
     empty: Option<RangeInclusive<usize>>,
+    shapes: Option<String>,
     diameter: bool,
+    goals: bool,
 }
 
 #[derive(Clone, Debug)]
 enum Scope {
     /// The pieces of a puzzle on its board.
     Pieces(Puzzle),
-    /// All square boards of the family of `kind`.
-    Universe { kind: &'static str, size: usize, walls: usize },
+    /// All boards of the family of `kind` that have this width and height.
+    Universe { kind: &'static str, size: [usize; 2], walls: usize },
 }
 
 /// The hardest layout of one component: of several, the first in the family's order.
@@ -54,16 +56,34 @@ impl Census {
     /// piece may lie in any row or column. Fails unless it is sliding blocks or Rush Hour.
     pub fn new(puzzle: &Puzzle, metric: Option<Metric>) -> Result<Self, Error> {
         piece_census(puzzle)?;
-        let scope = Scope::Pieces(puzzle.clone());
-        Ok(Self { scope, metric: checked_metric(puzzle, metric)?, empty: None, diameter: false })
+        Ok(Self::of(Scope::Pieces(puzzle.clone()), checked_metric(puzzle, metric)?))
+    }
+
+    /// Neil Bickford's universe, under `metric` or by moves: every partition of a board into polyominoes
+    /// and empty cells. The piece that covers the top left cell must come to cover the bottom right one.
+    ///
+    /// ```
+    /// let found = statewave::Census::shapes(3, 3, None).run(&statewave::Options::default())?;
+    /// let by_pieces = found.hardest_by_pieces.into_iter().flatten().flatten();
+    /// assert!(by_pieces.map(|it| it.distance).eq([1, 2, 5, 10, 14, 22, 18, 13]));
+    /// # Ok::<(), statewave::Error>(())
+    /// ```
+    pub fn shapes(width: usize, height: usize, metric: Option<Metric>) -> Self {
+        let scope = Scope::Universe { kind: "blocks", size: [width, height], walls: 0 };
+        Self::of(scope, metric.unwrap_or(Metric::Move))
     }
 
     /// Michael Fogleman's universe of Rush Hour boards of side `size` with at most `walls` walls,
     /// under `metric` or by slides.
     pub fn rush(size: usize, walls: usize, metric: Option<Metric>) -> Self {
-        let metric = metric.unwrap_or(Metric::Slide);
-        let scope = Scope::Universe { kind: "rush", size, walls };
-        Self { scope, metric, empty: None, diameter: false }
+        Self::of(
+            Scope::Universe { kind: "rush", size: [size; 2], walls },
+            metric.unwrap_or(Metric::Slide),
+        )
+    }
+
+    fn of(scope: Scope, metric: Metric) -> Self {
+        Self { scope, metric, empty: None, shapes: None, diameter: false, goals: false }
     }
 
     /// Keeps the pieces that the goal names, and takes any numbers of the other kinds that leave a
@@ -73,7 +93,20 @@ impl Census {
         Self { empty: Some(empty), ..self }
     }
 
-    /// Also finds the longest of all shortest paths.
+    /// Also [varies](Self::vary) the shapes of `list`, in every orientation. It has names such as `1`,
+    /// `2`, `I3`, `L3`, `O4` or `T4`, or drawings such as `xx/x.`, separated by commas.
+    #[must_use]
+    pub fn with_shapes(self, list: &str) -> Self {
+        Self { shapes: Some(list.to_owned()), empty: self.empty.or(Some(0..=usize::MAX)), ..self }
+    }
+
+    /// Also takes every place of the one piece that the goal names as a goal, in the same pass.
+    #[must_use]
+    pub fn with_goals(self) -> Self {
+        Self { goals: true, ..self }
+    }
+
+    /// Also finds the longest of all shortest paths, and its two ends.
     #[must_use]
     pub fn with_diameter(self) -> Self {
         Self { diameter: true, ..self }
@@ -90,7 +123,8 @@ impl Census {
     }
 
     /// The same, passing `sink` a record of each solvable component whose hardest layout is at least
-    /// `min_distance` from the goal; for [`Census::rush`], of each minimal one.
+    /// `min_distance` from the goal; for [`Census::rush`], of each minimal one. For [`Census::shapes`],
+    /// only layouts whose key piece is at the top left count as hardest.
     ///
     /// Records come one at a time from any thread, in an order that the options do not change. A
     /// resumed census passes them all again, from the first. Of several ranks, only rank 0 gets any.
@@ -114,27 +148,54 @@ impl Census {
             Scope::Pieces(puzzle) => (puzzle.name.clone(), puzzle.credit.clone()),
             Scope::Universe { .. } => (None, None),
         };
-        let puzzle = |code: &[u8]| Puzzle {
+        let titled = |rules| Puzzle {
             name: name.clone(),
             credit: credit.clone(),
             metric: Some(self.metric),
-            ..Puzzle::of(space.rules_at(code))
+            ..Puzzle::of(rules)
         };
-        let wanted = Wanted { records_from, diameter: self.diameter };
+        let puzzle = |code: &[u8]| titled(space.rules_at(code));
+        let goals = self.goals.then(|| space.goals()).transpose().map_err(Error::Unsupported)?;
+        let wanted = Wanted { records_from, diameter: self.diameter, goals: self.goals };
         let mut pass = |universe::Record { distance, component, layout }| {
             sink(Record { puzzle: puzzle(&layout), distance, component });
         };
-        let found = match space.layouts() {
+        let Survey { findings, classes, diameter_ends } = match space.layouts() {
             Layouts::Sets(sets) => census::of_sets(sets, wanted, options, &mut pass),
             Layouts::Tasks(tasks) => census::of_tasks(tasks, wanted, options, &mut pass),
+        }?;
+
+        let class = |number: usize| classes.get(number).and_then(Option::as_ref);
+        let for_goal = |(number, goal)| GoalFindings {
+            goal,
+            distance: class(number).map(|it| it.distance),
+            count: class(number).map_or(0, |it| it.count),
+            position: class(number).map(|it| titled(space.rules_for_goal(&it.first, number))),
         };
-        Ok(found?.map(|code| puzzle(&code)))
+        let of_pieces = |number| {
+            class(number).map(|it| Position { state: puzzle(&it.first), distance: it.distance })
+        };
+        let is_complete = findings.run.is_complete();
+        Ok(Findings {
+            hardest_by_pieces: space
+                .most_pieces()
+                .filter(|_| is_complete)
+                .map(|most| (0..most).map(of_pieces).collect()),
+            goals: goals
+                .filter(|_| is_complete)
+                .map(|all| all.into_iter().enumerate().map(for_goal).collect()),
+            diameter_puzzle: diameter_ends
+                .and_then(|[start, goal]| space.rules_between(&start, &goal))
+                .map(titled),
+            ..findings.map(|code| puzzle(&code))
+        })
     }
 
     fn space(&self, options: &Options) -> Result<Box<dyn CensusSpace>, Error> {
         let settings = CensusSettings {
             metric: self.metric,
             empty: self.empty.clone(),
+            shapes: self.shapes.clone(),
             folds: options.symmetry != Symmetry::Off,
             cpu: if options.tuning.portable { Cpu::Portable } else { Cpu::fastest() },
         };

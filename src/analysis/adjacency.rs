@@ -5,6 +5,8 @@ use crate::engine::SearchResult;
 
 /// The nodes that are expanded together.
 const BATCH: usize = 256;
+/// A list of at most so many neighbours is copied as if it had just so many, which takes no call.
+const SHORT: usize = 32;
 
 /// A graph whose nodes are numbered from zero. It takes eight bytes a node and four an edge.
 pub(crate) struct Adjacency {
@@ -22,6 +24,18 @@ impl Adjacency {
     #[inline]
     pub fn of(&self, node: usize) -> &[u32] {
         &self.neighbours[self.starts[node]..self.starts[node + 1]]
+    }
+
+    #[inline]
+    fn append_neighbours(&self, node: usize, out: &mut Vec<u32>) {
+        let count = self.of(node).len();
+        match self.neighbours[self.starts[node]..].first_chunk::<SHORT>() {
+            Some(padded) if count <= SHORT => {
+                out.extend_from_slice(padded);
+                out.truncate(out.len() - SHORT + count);
+            }
+            _ => out.extend_from_slice(self.of(node)),
+        }
     }
 }
 
@@ -41,18 +55,28 @@ impl Distances {
         source: usize,
         check: &dyn Fn() -> SearchResult,
     ) -> SearchResult<u32> {
+        self.measure_from(graph, &[source as u32], check)
+    }
+
+    /// The same from the nearest of some distinct `sources`.
+    pub fn measure_from(
+        &mut self,
+        graph: &Adjacency,
+        sources: &[u32],
+        check: &dyn Fn() -> SearchResult,
+    ) -> SearchResult<u32> {
         self.to.clear();
         self.to.resize(graph.nodes(), u32::MAX);
         let (distances, search) = (self.to.as_mut_slice(), &mut self.search);
-        distances[source] = 0;
-        search.restart(source as u32);
+        sources.iter().for_each(|&source| distances[source as usize] = 0);
+        search.restart(sources);
         for batch in 0_usize.. {
             if batch % 16 == 0 {
                 check()?;
             }
             let further = search.depth() + 1;
             let neighbours = |nodes: &[u32], out: &mut Vec<u32>| {
-                nodes.iter().for_each(|&node| out.extend_from_slice(graph.of(node as usize)));
+                nodes.iter().for_each(|&node| graph.append_neighbours(node as usize, out));
             };
             search.expand(BATCH, neighbours, |node| {
                 let known = distances[node as usize];

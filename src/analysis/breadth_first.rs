@@ -19,11 +19,15 @@ impl<N: Copy> BreadthFirst<N> {
         Self { nodes: vec![start], expanded: 0, depth: 0, layer_end: 1, successors: Vec::new() }
     }
 
-    /// Begins another search in the same memory.
-    pub fn restart(&mut self, start: N) {
+    /// Begins another search in the same memory, from all of `sources`.
+    pub fn restart(&mut self, sources: &[N]) {
         self.nodes.clear();
-        self.nodes.push(start);
-        (self.expanded, self.depth, self.layer_end) = (0, 0, 1);
+        self.nodes.extend_from_slice(sources);
+        (self.expanded, self.depth, self.layer_end) = (0, 0, sources.len());
+    }
+
+    pub fn into_nodes(self) -> Vec<N> {
+        self.nodes
     }
 
     /// Every node found, the nearest first.

@@ -106,8 +106,8 @@ fn work(job: &mut dyn Job, options: &Options) -> SearchResult {
             last_checkpoint = Instant::now();
         }
         let (Status { phase, depth, states, total, .. }, context) = (job.status(), job.context());
-        let disk_bytes = context.disk_bytes();
-        context.notify(&Event::Progress(Progress { phase, depth, states, total, disk_bytes }));
+        let progress = Progress::new(phase, depth, states, total);
+        context.notify(&Event::Progress(Progress { disk_bytes: context.disk_bytes(), ..progress }));
         context.check_limits()?;
         let result_bytes = (depth as u64).saturating_mul(options.result_bytes_per_layer);
         let has_too_many = states > options.max_states && phase != Phase::Tracing;

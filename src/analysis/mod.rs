@@ -23,7 +23,7 @@ mod symmetry;
 mod tables;
 mod verify;
 
-pub use census::{Findings, PieceSet, Totals};
+pub use census::{Findings, GoalFindings, PieceSet, Totals};
 pub use distances::{TableSummary, Tabulation};
 pub use enumerate::enumerate;
 pub use hardest::hardest;

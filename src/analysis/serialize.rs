@@ -23,6 +23,8 @@ pub struct Extras {
     pub solutions: bool,
     pub minimal: bool,
     pub diameter: bool,
+    pub goals: bool,
+    pub hardest_by_pieces: bool,
 }
 
 /// Adds an entry for each `"name": value`, or for each `"name" if condition => value`.
@@ -120,13 +122,14 @@ impl<P: Serialize> Fields for Findings<P> {
     fn add_to<M: SerializeMap>(&self, map: &mut M, extras: &Extras) -> Result<(), M::Error> {
         self.run.add_to(map, extras)?;
         let totals = self.totals.as_ref();
+        let counted = totals.filter(|_| self.hardest_by_pieces.is_none());
         add!(map,
             "layouts": self.layouts,
             "surveyed_layouts": self.surveyed,
             "piece_sets": self.piece_sets.as_ref().map(Vec::len),
             "symmetry_order": self.run.symmetry_order,
-            "components": totals.map(|totals| totals.components),
-            "largest": totals.map(|totals| totals.largest),
+            "components": counted.map(|totals| totals.components),
+            "largest": counted.map(|totals| totals.largest),
             "solvable_layouts": totals.and_then(|totals| totals.solvable_layouts),
             "solvable_components": totals.and_then(|totals| totals.solvable_components),
         );
@@ -134,13 +137,32 @@ impl<P: Serialize> Fields for Findings<P> {
         add!(map, "minimal" if extras.minimal || minimal.is_some() => minimal);
         let diameter = totals.and_then(|totals| totals.diameter);
         add!(map, "diameter" if extras.diameter || diameter.is_some() => diameter);
+        add!(map, "diameter_puzzle" if extras.diameter || diameter.is_some() => self.diameter_puzzle);
         add!(map,
             "distance": totals.and_then(|totals| totals.distance),
             "count": totals.and_then(|totals| totals.count),
             "histogram": self.histogram,
         );
+        if extras.hardest_by_pieces || self.hardest_by_pieces.is_some() {
+            let all = self.hardest_by_pieces.as_ref().map(|all| all.iter().map(Option::as_ref));
+            add!(map,
+                "hardest_by_pieces": all.clone().map(|all| Sequence(all.map(|it| Some(it?.distance)))),
+                "positions_by_pieces": all.map(|all| Sequence(all.map(|it| Some(&it?.state)))),
+            );
+        }
+        add!(map, "goals" if extras.goals || self.goals.is_some() => self.goals);
+        let best =
+            self.best_so_far.as_ref().map(|it| Best { distance: it.distance, position: &it.state });
+        add!(map, "best_so_far" if !self.run.is_complete() => best);
         add_positions(map, self.positions.as_deref())
     }
+}
+
+/// The hardest layout that a stopped census found.
+#[derive(serde::Serialize)]
+struct Best<'a, P> {
+    distance: usize,
+    position: &'a P,
 }
 
 impl Fields for Tabulation {

@@ -75,6 +75,9 @@ pub enum Command {
         /// Draw every position from the start to the goal
         #[arg(long)]
         boards: bool,
+        /// Also write the solution as an animated SVG file
+        #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+        svg: Option<PathBuf>,
         #[command(flatten)]
         flags: SearchFlags,
         #[command(flatten)]
@@ -90,7 +93,7 @@ pub enum Command {
         #[command(flatten)]
         flags: SearchFlags,
     },
-    /// Survey every layout of a puzzle's pieces, or all of Rush Hour on a board such as rush:5x5
+    /// Survey every layout of a puzzle's pieces, of any shapes (shapes:4x4), or of Rush Hour (rush:5x5)
     Census {
         #[command(flatten)]
         source: Source,

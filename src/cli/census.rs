@@ -20,19 +20,21 @@ use crate::analysis::Limit;
 use crate::memory_cap::Cap;
 use crate::puzzles::ReadAs;
 use crate::render::numbers::{bytes, grouped};
-use crate::render::{CensusReport, Subject, csv, json, text};
+use crate::render::{CensusKind, CensusReport, Subject, csv, json, text};
 use crate::{Census, Error, Options, Puzzle, Question, formats};
 
 /// The bytes that a listed layout takes, as a puzzle and as output, for each byte of its file.
 const LISTING_FACTOR: u64 = 64;
-/// The length of a Rush Hour puzzle file.
-const RUSH_FILE_BYTES: u64 = 100;
+/// About the length of a puzzle file of a universe.
+const UNIVERSE_FILE_BYTES: u64 = 100;
 
 /// What the `PUZZLE` argument names.
 enum Boards {
     Puzzles(Box<Input>),
     /// The side of a Rush Hour universe.
     Rush(usize),
+    /// The width and the height of a universe of shapes.
+    Shapes(usize, usize),
 }
 
 /// A command that is ready to run.
@@ -59,7 +61,7 @@ pub fn run(
     let mut command = Command::new(source, scope, flags, signals)?;
     let count = match &command.boards {
         Boards::Puzzles(input) => input.count(),
-        Boards::Rush(_) => 1,
+        _ => 1,
     };
     let meter = Arc::new(Meter::new(count));
     meter.attach(&mut command.options);
@@ -105,12 +107,13 @@ impl<'a> Command<'a> {
         options.interrupt = Some(signals.interrupt().clone());
         source.check_output(scope.output.as_deref(), ending::PUZZLES)?;
         source.check_output(flags.csv.as_deref(), ending::CSV)?;
-        let boards = match rush_side(source)? {
-            Some(side) => source.positions.refuse().map(|()| Boards::Rush(side))?,
-            None if scope.walls.is_some() => {
-                let message = "--walls is for a Rush Hour universe, such as rush:5x5";
-                return Err(Failure::bad_input(message).help("draw a puzzle's walls in its grid"));
-            }
+        let universe = universe(source)?;
+        if scope.walls.is_some() && !matches!(universe, Some(Boards::Rush(_))) {
+            let message = "--walls is for a Rush Hour universe, such as rush:5x5";
+            return Err(Failure::bad_input(message).help("draw a puzzle's walls in its grid"));
+        }
+        let boards = match universe {
+            Some(universe) => source.positions.refuse().map(|()| universe)?,
             None => Boards::Puzzles(Box::new(Input::load(source)?)),
         };
         output::check_apart([&scope.output, &flags.csv].into_iter().flatten(), flags.json)?;
@@ -138,32 +141,41 @@ impl<'a> Command<'a> {
     fn index(&self, turn: usize) -> Option<usize> {
         match &self.boards {
             Boards::Puzzles(input) => input.index(turn),
-            Boards::Rush(_) => None,
+            _ => None,
         }
     }
 
     /// The census whose turn it is, what results call it, and the length of its puzzle files.
     fn census(&self, turn: usize) -> Result<(Census, Subject, u64), Failure> {
-        let CensusFlags { vary, min_empty, max_empty, diameter, walls, .. } = *self.scope;
-        let (mut census, subject, file_bytes) = match &self.boards {
-            Boards::Puzzles(input) => {
+        let CensusFlags { vary, min_empty, max_empty, diameter, goals, walls, ref shapes, .. } =
+            *self.scope;
+        let of_universe = |census: Census, read_as| {
+            let name = self.source.puzzle.to_string_lossy().into_owned();
+            let subject = Subject { index: None, name, metric: census.metric().name(), read_as };
+            (census, subject, UNIVERSE_FILE_BYTES)
+        };
+        let (metric, walls) = (self.flags.metric, walls.unwrap_or(0));
+        let (mut census, subject, file_bytes) = match self.boards {
+            Boards::Puzzles(ref input) => {
                 let puzzle = input.puzzle(turn)?;
-                let census = Census::new(&puzzle, self.flags.metric)?;
+                let census = Census::new(&puzzle, metric)?;
                 let subject = input.subject(turn, &puzzle, census.metric());
                 (census, subject, formats::write(&puzzle).len() as u64)
             }
-            &Boards::Rush(side) => {
-                let census = Census::rush(side, walls.unwrap_or(0), self.flags.metric);
-                let name = self.source.puzzle.to_string_lossy().into_owned();
-                let read_as = ReadAs::of_rush_universe(side, walls.unwrap_or(0));
-                let subject =
-                    Subject { index: None, name, metric: census.metric().name(), read_as };
-                (census, subject, RUSH_FILE_BYTES)
-            }
+            Boards::Rush(side) => of_universe(
+                Census::rush(side, walls, metric),
+                ReadAs::of_rush_universe(side, walls),
+            ),
+            Boards::Shapes(width, height) => of_universe(
+                Census::shapes(width, height, metric),
+                ReadAs::of_shape_universe(width, height),
+            ),
         };
         if vary {
             census = census.vary(min_empty.unwrap_or(0)..=max_empty.unwrap_or(usize::MAX));
         }
+        census = shapes.iter().fold(census, |census, list| census.with_shapes(list));
+        census = if goals { census.with_goals() } else { census };
         Ok((if diameter { census.with_diameter() } else { census }, subject, file_bytes))
     }
 
@@ -190,7 +202,12 @@ impl<'a> Command<'a> {
         Ok(CensusReport {
             findings: findings.map_err(|error| self.explain(error, listing))?,
             subject,
-            has_piece_sets: matches!(self.boards, Boards::Puzzles(_)),
+            kind: match self.boards {
+                Boards::Puzzles(_) => CensusKind::Pieces,
+                Boards::Rush(_) => CensusKind::Minimal,
+                Boards::Shapes(..) => CensusKind::Shapes,
+            },
+            has_goals: self.scope.goals,
             has_diameter: self.scope.diameter,
             peak_memory_bytes: memory::greatest_peak()?,
         })
@@ -233,8 +250,7 @@ impl<'a> Command<'a> {
         } else if self.flags.json {
             json::census(&report.map(|puzzle| formats::write(&puzzle)))
         } else {
-            let positions = report.findings.positions.iter().flatten();
-            text::census(&report, positions.map(|it| it.state.picture()), output::screen())
+            text::census(&report, &|it| (it.picture(), it.goal_pictures()), output::screen())
         };
         Printout { text, status }
     }
@@ -245,6 +261,7 @@ impl<'a> Command<'a> {
             let cap = bytes(self.cap.bytes());
             let or_else = match (self.scope.diameter, &self.records) {
                 (true, _) => ", or leave out --diameter",
+                _ if self.scope.goals => ", or leave out --goals",
                 (false, Some(_)) => " or --min-distance",
                 (false, None) => "",
             };
@@ -259,24 +276,33 @@ impl<'a> Command<'a> {
     }
 }
 
-/// The side of the board, if the argument is `rush:NxN`.
-fn rush_side(source: &Source) -> Result<Option<usize>, Failure> {
+/// The universe that the argument names, if it is `rush:NxN` or `shapes:WxH`.
+fn universe(source: &Source) -> Result<Option<Boards>, Failure> {
     let typed = source.puzzle.to_string_lossy().trim().to_lowercase();
-    let size = typed.strip_prefix("rush:").and_then(|size| size.split_once('x'));
-    let size =
-        size.and_then(|(width, height)| width.parse().ok().zip(height.parse::<usize>().ok()));
-    // A board whose empty cells are zeros may look like a size, but is longer than any.
     let is_file = launch::holds_on_first(|| source.puzzle.is_file())?;
-    match size.filter(|_| typed.len() < "rush:".len() + 16 && !is_file) {
-        Some(_) if source.only.is_some_and(|only| only.get() > 1) => {
-            Err(Failure::bad_input(format!("{typed} is one universe")).help("leave out --only"))
+    let Some((name, size)) = typed.split_once(':').filter(|_| !is_file) else { return Ok(None) };
+    let sides = size.split_once(['x', '×']);
+    let sides =
+        sides.and_then(|(width, height)| width.parse().ok().zip(height.parse::<usize>().ok()));
+    let boards = match (name, sides) {
+        ("shapes", Some((width, height))) => Boards::Shapes(width, height),
+        ("shapes", None) => {
+            let message = format!("{typed} gives no width and height");
+            return Err(Failure::bad_input(message).help("write them as in shapes:4x4"));
         }
-        Some((width, height)) if width != height => {
+        // A board whose empty cells are zeros may look like a size, but is longer than any.
+        ("rush", Some(_)) if size.len() >= 16 => return Ok(None),
+        ("rush", Some((width, height))) if width != height => {
             let message = format!("{typed} is not square, as a Rush Hour universe must be");
-            Err(Failure::bad_input(message).help("give a size such as rush:5x5"))
+            return Err(Failure::bad_input(message).help("give a size such as rush:5x5"));
         }
-        size => Ok(size.map(|(side, _)| side)),
+        ("rush", Some((side, _))) => Boards::Rush(side),
+        _ => return Ok(None),
+    };
+    if source.only.as_ref().is_some_and(|only| only.last() > 1) {
+        return Err(Failure::bad_input(format!("{typed} is one universe")).help("leave out --only"));
     }
+    Ok(Some(boards))
 }
 
 fn is_standard_output(path: &Option<PathBuf>) -> bool {

@@ -1,6 +1,5 @@
 //! The flags that several commands share. The doc comments here are the text of `--help`.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::failure::Failure;
 use super::launch;
+use super::only::Only;
 use super::process;
 use crate::analysis::{Engine, Symmetry};
 use crate::{Metric, Options, Question};
@@ -25,9 +25,9 @@ pub struct Source {
     /// 'perm:(1,2);(1,2,3)'
     #[arg(value_hint = ValueHint::FilePath)]
     pub puzzle: PathBuf,
-    /// Of several puzzles, take only the Nth, counting from 1
-    #[arg(long, value_name = "N")]
-    pub only: Option<NonZeroUsize>,
+    /// Of several puzzles, take only these, counting from 1: as in 3 or 1,4,10-20 or 50-
+    #[arg(long, value_name = "LIST")]
+    pub only: Option<Only>,
     #[command(flatten)]
     pub positions: PositionFlags,
 }
@@ -78,7 +78,14 @@ pub struct CensusFlags {
     /// With --vary, only sets that leave at most N cells empty
     #[arg(long, value_name = "N", requires = "vary", allow_negative_numbers = true)]
     pub max_empty: Option<usize>,
-    /// Also find the longest of all shortest paths
+    /// With --vary, also any number of these shapes, in every orientation: 1,2,I3,L3,O4,T4 and so on,
+    /// or a drawing such as xx/x.
+    #[arg(long, value_name = "LIST", requires = "vary")]
+    pub shapes: Option<String>,
+    /// Also take every place of the one named piece as the goal
+    #[arg(long)]
+    pub goals: bool,
+    /// Also find the longest of all shortest paths, and its two ends
     #[arg(long)]
     pub diameter: bool,
     /// For rush:NxN, allow up to N walls

@@ -2,14 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::num::NonZeroUsize;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::failure::{self, Failure};
 use super::flags::{PositionFlags, Source};
 use super::launch;
+use super::only::Only;
 use crate::formats::{self, Collection, MAX_FILE_BYTES};
 use crate::render::Subject;
 use crate::render::numbers::counted;
@@ -22,7 +21,7 @@ const ARGUMENT: &str = "<argument>";
 pub struct Input {
     collection: Collection,
     /// The entries that `--only` leaves.
-    chosen: Range<usize>,
+    chosen: Only,
     /// The argument as the user typed it.
     typed: String,
     /// What messages call the text that the puzzles came from.
@@ -37,10 +36,15 @@ impl Input {
     pub fn load(source: &Source) -> Result<Self, Failure> {
         source.check_standard_input(None)?;
         let input = Self::of_argument(source)?;
-        let Some(path) = &source.positions.starts else { return input.narrowed_to(source.only) };
+        let Some(path) = &source.positions.starts else {
+            return input.narrowed_to(source.only.as_ref());
+        };
         // `--only` picks the puzzle if there are several, and else the start.
-        let (puzzle, start) =
-            if input.count() > 1 { (source.only, None) } else { (None, source.only) };
+        let (puzzle, start) = if input.count() > 1 {
+            (source.only.as_ref(), None)
+        } else {
+            (None, source.only.as_ref())
+        };
         let mut input = input.narrowed_to(puzzle)?;
         input.check_single("--starts")?;
         let mut puzzle = input.entry(0)?;
@@ -56,7 +60,7 @@ impl Input {
             puzzle.with_goal(goal).map_err(|error| Failure::in_text("--goal", error))?;
         }
         let collection = read(path, |bytes| puzzle.with_starts(bytes))?;
-        Self { chosen: 0..collection.count(), collection, origin: origin(path), ..input }
+        Self { chosen: Only::all(collection.count()), collection, origin: origin(path), ..input }
             .narrowed_to(start)
     }
 
@@ -73,15 +77,17 @@ impl Input {
             }
             _ => (read(path, formats::read)?, origin(path)),
         };
-        let (chosen, positions) = (0..collection.count(), source.positions.clone());
+        let (chosen, positions) = (Only::all(collection.count()), source.positions.clone());
         Ok(Self { collection, chosen, typed, origin, positions, warned: Mutex::default() })
     }
 
-    fn narrowed_to(self, only: Option<NonZeroUsize>) -> Result<Self, Failure> {
-        match only.map(usize::from) {
+    fn narrowed_to(self, only: Option<&Only>) -> Result<Self, Failure> {
+        match only.map(|only| (only, only.last())) {
             None => Ok(self),
-            Some(only) if only <= self.count() => Ok(Self { chosen: only - 1..only, ..self }),
-            Some(only) => {
+            Some((only, last)) if last <= self.count() => {
+                Ok(Self { chosen: only.within(self.count()), ..self })
+            }
+            Some((_, only)) => {
                 let list = if self.origin == ARGUMENT { &self.typed } else { &self.origin };
                 let help = format!("it holds {}, counted from 1", counted(self.count(), "puzzle"));
                 Err(Failure::bad_input(format!("{list} has no puzzle {only}")).help(help))
@@ -91,7 +97,7 @@ impl Input {
 
     /// How many puzzles the command runs on.
     pub fn count(&self) -> usize {
-        self.chosen.len()
+        self.chosen.count()
     }
 
     /// Builds the puzzle whose turn it is, counting turns from zero.
@@ -112,7 +118,7 @@ impl Input {
 
     /// That puzzle as the input has it.
     fn entry(&self, turn: usize) -> Result<Puzzle, Failure> {
-        let entry = self.collection.get(self.chosen.start + turn);
+        let entry = self.collection.get(self.chosen.place(turn));
         let entry = entry.inspect(|puzzle| puzzle.warnings().iter().for_each(|it| self.warn(it)));
         entry.map_err(|error| Failure::in_text(&self.origin, error).within(&self.origin))
     }
@@ -140,7 +146,7 @@ impl Input {
 
     /// The place of the puzzle of `turn` in the input, counted from 1, if the input holds several.
     pub fn index(&self, turn: usize) -> Option<usize> {
-        (self.collection.count() > 1).then_some(self.chosen.start + turn + 1)
+        (self.collection.count() > 1).then_some(self.chosen.place(turn) + 1)
     }
 
     /// What results call `puzzle`.

@@ -18,6 +18,7 @@ mod launch;
 mod line_reader;
 mod lone_search;
 mod memory;
+mod only;
 mod output;
 mod oversize;
 mod process;
@@ -79,10 +80,15 @@ fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {
             let rows = if all_layers { Rows::OneEach } else { Rows::Merged };
             search::run(Request::enumerate(top, rows, svg.as_deref()), &source, &flags, signals)
         }
-        Command::Solve { source, count, boards, flags, cache } => {
+        Command::Solve { source, count, boards, svg, flags, cache } => {
             let added = Additions { solutions: count, boards };
             let directory = cache.directory();
-            search::run(Request::solve(added, directory.as_deref()), &source, &flags, signals)
+            search::run(
+                Request::solve(added, svg.as_deref(), directory.as_deref()),
+                &source,
+                &flags,
+                signals,
+            )
         }
         Command::Hardest { source, top, flags } => {
             search::run(Request::hardest(top), &source, &flags, signals)

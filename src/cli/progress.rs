@@ -182,6 +182,7 @@ impl Meter {
                     format!("{} of {all}", grouped(latest.states))
                 }
             });
+            parts.extend(latest.hardest.map(|length| format!("hardest so far {length}")));
             parts.extend(speed.map(rate));
             parts.extend(
                 (latest.disk_bytes > 0).then(|| format!("disk {}", bytes(latest.disk_bytes))),

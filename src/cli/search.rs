@@ -31,7 +31,7 @@ pub struct Request<'a> {
     top: Option<usize>,
     added: Additions,
     rows: Rows,
-    /// The file for a chart of the depth table.
+    /// The file for a chart of the depth table, or for an animation of the solution.
     chart: Option<&'a Path>,
     cache_dir: Option<&'a Path>,
 }
@@ -41,16 +41,16 @@ impl<'a> Request<'a> {
         Self { question: Question::Enumerate, rows, chart, ..Self::hardest(top) }
     }
 
-    pub fn solve(added: Additions, cache_dir: Option<&'a Path>) -> Self {
+    pub fn solve(added: Additions, chart: Option<&'a Path>, cache_dir: Option<&'a Path>) -> Self {
         let question = Question::Solve;
-        Self { question, top: None, added, rows: Rows::Merged, chart: None, cache_dir }
+        Self { question, top: None, added, rows: Rows::Merged, chart, cache_dir }
     }
 
     pub fn hardest(top: usize) -> Self {
         Self {
             question: Question::Hardest,
             top: Some(top),
-            ..Self::solve(Additions::default(), None)
+            ..Self::solve(Additions::default(), None, None)
         }
     }
 
@@ -85,7 +85,11 @@ pub fn run(
         memory::check_room_to_search(cap, &options)?;
     }
     if request.chart.is_some() {
-        input.check_single("the chart")?;
+        input.check_single(if request.question == Question::Solve {
+            "the animation"
+        } else {
+            "the chart"
+        })?;
     }
     let mut results = Results::new(source, flags, request.chart)?;
     let meter = Arc::new(Meter::new(input.count()));
@@ -94,7 +98,7 @@ pub fn run(
     options.top = request.top.unwrap_or(options.top);
     options.count_solutions = request.added.solutions;
     options.cache_dir = request.cache_dir.map(Path::to_owned);
-    options.names_only = !request.added.boards;
+    options.names_only = !request.added.boards && request.chart.is_none();
     options.result_bytes_per_layer = request.bytes_per_layer(flags);
     let searcher = Searcher::new(options, cap, input.count());
     let command = Command { request, flags, signals, input, searcher, screen: output::screen() };
@@ -189,6 +193,13 @@ impl Command<'_> {
         let chart = match &report.answer {
             Answer::Enumeration(graph) if self.request.chart.is_some() => {
                 Some(graph.draw_svg(&report.subject.name))
+            }
+            Answer::Solution(solution) if self.request.chart.is_some() => {
+                let animation = solver.animate_svg(solution, &report.subject.name);
+                animation
+                    .is_none()
+                    .then(|| failure::note("no SVG is written, as there is no solution to play"));
+                animation
             }
             _ => None,
         };

@@ -224,6 +224,15 @@ pub struct Progress {
     pub total: Option<u64>,
     /// The bytes in the work directory.
     pub disk_bytes: u64,
+    /// In a census, the greatest distance to the goal that has been found.
+    pub hardest: Option<usize>,
+}
+
+impl Progress {
+    /// That of a search with nothing on disk.
+    pub(crate) fn new(phase: Phase, depth: usize, states: u64, total: Option<u64>) -> Self {
+        Self { phase, depth, states, total, disk_bytes: 0, hardest: None }
+    }
 }
 
 /// A stage of a question.

@@ -1,10 +1,11 @@
-//! Drawings of a puzzle's start and goals, and of a depth table.
+//! Drawings of a puzzle's start and goals, of a solution, and of a depth table.
 
 use std::iter;
 
-use crate::Puzzle;
-use crate::analysis::Enumeration;
-use crate::render::{Figure, Screen, chart, svg, text};
+use crate::analysis::{Enumeration, Solution};
+use crate::render::animation::{self, Move};
+use crate::render::{Figure, Screen, chart, page, svg, text};
+use crate::{Puzzle, Solver, State};
 
 impl Puzzle {
     /// Draws the start and the goals under `title`, for a terminal.
@@ -32,6 +33,35 @@ impl Puzzle {
     /// ```
     pub fn draw_svg(&self, title: &str) -> String {
         svg::drawing(title, &figures(self.rules.sketch(), self.goal_sketches()))
+    }
+}
+
+impl Solver {
+    /// Draws one of its solutions under `title`, as an SVG document that plays it with no script. Of a very
+    /// long one it has the first 20,000 moves. `None` if no solution was found.
+    ///
+    /// ```
+    /// use statewave::{Options, Solver, formats};
+    ///
+    /// let solver = Solver::new(&formats::lookup("simplicity")?.get(0)?, None)?;
+    /// let svg = solver.animate_svg(&solver.solve(&Options::default())?, "Simplicity");
+    /// assert!(svg.is_some_and(|svg| svg.contains("<animateTransform")));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If `solution` is of a solver with another puzzle or metric.
+    pub fn animate_svg(&self, solution: &Solution<State>, title: &str) -> Option<String> {
+        let (length, (names, boards)) =
+            (solution.length?, self.playback(Some(solution), page::MOST_MOVES));
+        let (counts, boards) = self.steps_along(&names).unwrap_or((vec![1; names.len()], boards));
+        let mut sketches = boards.iter().map(|board| board.rules.sketch());
+        let start = sketches.next()?;
+        let moves = names.iter().zip(counts);
+        let mut moves = moves
+            .map(|(name, count)| Move { name, steps: sketches.by_ref().take(count).collect() });
+        Some(animation::document(title, &start, length, &mut moves))
     }
 }
 

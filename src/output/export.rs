@@ -60,8 +60,7 @@ impl Graph<'_> {
             let deliver = |piece, text: String| {
                 let (depth, states) = (graph.depth(first_of(piece)), first_of(piece).into());
                 let (phase, total) = (Phase::Forward, Some(heading.states));
-                let event =
-                    Event::Progress(Progress { phase, depth, states, total, disk_bytes: 0 });
+                let event = Event::Progress(Progress::new(phase, depth, states, total));
                 options.observer.iter().for_each(|observer| observer(&event));
                 stop.check().map_err(GraphError::of_halt)?;
                 write(&text)

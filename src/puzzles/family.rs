@@ -86,11 +86,11 @@ pub(crate) trait Family: Sync {
         Vec::new()
     }
 
-    /// Every layout of a square board of side `size` with at most `walls` walls, or why a census
-    /// cannot take them.
+    /// Every layout of a board whose `size` is its width and height, with at most `walls` walls, or
+    /// why a census cannot take them.
     fn universe(
         &self,
-        _size: usize,
+        _size: [usize; 2],
         _walls: usize,
         _settings: &CensusSettings,
     ) -> std::result::Result<Box<dyn CensusSpace>, String> {

@@ -114,6 +114,13 @@ impl ReadAs {
         let goal = Some("the red car at the right edge".to_owned());
         Self::new("rush", format!("{side}x{side}"), pieces, goal)
     }
+
+    /// Every board of this `width` and `height` with any polyominoes.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_shape_universe(width: usize, height: usize) -> Self {
+        let goal = Some("the piece on the top left cell covers the bottom right one".to_owned());
+        Self::new("blocks", format!("{width}x{height}"), "any polyominoes".to_owned(), goal)
+    }
 }
 
 /// Where `cell` is on a board of this `width`.

@@ -142,6 +142,13 @@ pub(crate) trait Rules: DynEq + Debug + Send + Sync + RefUnwindSafe {
         true
     }
 
+    /// The single steps of a `word` of a solution, and the metric that plays them, if a drawing of the
+    /// move needs its way.
+    #[cfg_attr(not(feature = "render"), allow(dead_code))]
+    fn single_steps(&self, word: &str) -> Option<(Metric, Vec<String>)> {
+        self.wrapped()?.single_steps(word)
+    }
+
     /// `puzzle`, whose rules these are, in the other tool's format named `format`, if its family
     /// writes that format.
     fn write_as(

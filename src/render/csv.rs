@@ -1,6 +1,6 @@
 //! The table behind an answer, as CSV.
 
-use super::{CensusReport, Report, Subject, escape};
+use super::{CensusKind, CensusReport, Report, Subject, escape};
 use crate::analysis::{Answer, PieceSet, TableSummary};
 
 /// The first line of a file of such reports.
@@ -34,7 +34,7 @@ pub fn rows<K>(report: &Report<K>) -> String {
 /// The first line and the rest: one for each finished set of pieces, or else for each distance.
 pub fn census<P>(report: &CensusReport<P>) -> [String; 2] {
     let ([names, subject], findings) = (leading_columns(&report.subject), &report.findings);
-    if !report.has_piece_sets {
+    if report.kind != CensusKind::Pieces {
         let rows = findings.histogram.iter().flatten().enumerate();
         let rows = rows.map(|(distance, count)| format!("{subject}{distance},{count}\n"));
         return [format!("{names}distance,layouts\n"), rows.collect()];

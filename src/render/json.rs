@@ -2,7 +2,7 @@
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::{CensusReport, Listing, Report, Subject, escape};
+use super::{CensusKind, CensusReport, Listing, Report, Subject, escape};
 use crate::analysis::serialize::{Extras, Fields};
 use crate::analysis::{Entry, Tabulation, Verdict};
 use crate::{CachedTable, ListedState, Reply};
@@ -35,7 +35,9 @@ pub fn report(report: &Report<String>, boards: Option<&[String]>, added: Additio
 pub fn census(report: &CensusReport<String>) -> String {
     let extras = Extras {
         peak_memory_bytes: Some(report.peak_memory_bytes),
-        minimal: !report.has_piece_sets,
+        minimal: report.kind == CensusKind::Minimal,
+        hardest_by_pieces: report.kind == CensusKind::Shapes,
+        goals: report.has_goals,
         diameter: report.has_diameter,
         ..Extras::default()
     };

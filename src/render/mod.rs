@@ -6,6 +6,7 @@
 
 // Every function in this folder returns a string. None searches, prints or names a puzzle.
 
+pub(crate) mod animation;
 pub(crate) mod chart;
 #[cfg(feature = "cli")]
 pub(crate) mod csv;
@@ -26,7 +27,7 @@ pub(crate) mod text;
 
 pub use graph::GraphFormat;
 #[cfg(feature = "cli")]
-pub(crate) use results::{CensusReport, Listing, Report, Subject, Unreachable};
+pub(crate) use results::{CensusKind, CensusReport, Listing, Report, Subject, Unreachable};
 pub use text::Screen;
 
 use crate::space::Picture;

@@ -37,10 +37,21 @@ pub struct Report<K> {
 pub struct CensusReport<P> {
     pub subject: Subject,
     pub findings: Findings<P>,
-    /// False for a universe that has minimal puzzles instead.
-    pub has_piece_sets: bool,
+    pub kind: CensusKind,
     pub has_diameter: bool,
+    pub has_goals: bool,
     pub peak_memory_bytes: u64,
+}
+
+/// What a census is of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum CensusKind {
+    /// Sets of the pieces of a puzzle.
+    Pieces,
+    /// A universe that has minimal puzzles.
+    Minimal,
+    /// A universe with a hardest puzzle for each number of pieces.
+    Shapes,
 }
 
 /// What the catalogue says of a built-in puzzle.
@@ -72,8 +83,8 @@ impl<K> Report<K> {
 impl<P> CensusReport<P> {
     /// The same report, with `convert` applied to each layout in it.
     pub fn map<T>(self, convert: impl Fn(P) -> T) -> CensusReport<T> {
-        let Self { subject, findings, has_piece_sets, has_diameter, peak_memory_bytes } = self;
+        let Self { subject, findings, kind, has_diameter, has_goals, peak_memory_bytes } = self;
         let findings = findings.map(convert);
-        CensusReport { subject, findings, has_piece_sets, has_diameter, peak_memory_bytes }
+        CensusReport { subject, findings, kind, has_diameter, has_goals, peak_memory_bytes }
     }
 }

@@ -35,12 +35,14 @@ pub fn marks(marks: &[Mark]) -> String {
     marks.iter().map(draw).collect()
 }
 
-/// A form at the origin, with an empty label. The page shows and hides a `flat` form at once,
-/// and slides any other.
+/// Whether `form` is shown and hidden at once between positions. Any other slides.
+pub fn is_flat(form: &Form) -> bool {
+    matches!(form.tone, Tone::Floor | Tone::Restricted | Tone::Trigger | Tone::Side(_))
+}
+
+/// A form at the origin, with an empty label.
 pub fn blank(form: &Form) -> String {
-    let is_flat =
-        matches!(form.tone, Tone::Floor | Tone::Restricted | Tone::Trigger | Tone::Side(_));
-    let class = if is_flat { " class=\"flat\"" } else { "" };
+    let class = if is_flat(form) { " class=\"flat\"" } else { "" };
     format!("<g{class}>{}<text {}></text></g>\n", body(form), ink(form))
 }
 

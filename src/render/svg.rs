@@ -8,7 +8,7 @@ use crate::space::sketch::Sketch;
 /// The room around and between figures, and for a line of text. All lengths are in pixels.
 pub const MARGIN: i32 = 24;
 /// A generous width for one column of a title or caption.
-const LETTER: i32 = 10;
+pub const LETTER: i32 = 10;
 
 /// Draws `figures` side by side under `title`.
 pub fn drawing(title: &str, figures: &[Figure<Sketch>]) -> String {

@@ -44,6 +44,24 @@ impl Solver {
         (moves, boards)
     }
 
+    /// The start, and the position after each single step of `moves`, with the number of steps of each.
+    /// `None` if the family has no finer steps than its moves.
+    #[cfg(feature = "render")]
+    pub(crate) fn steps_along(&self, moves: &[String]) -> Option<(Vec<usize>, Vec<Puzzle>)> {
+        let steps = moves.iter().map(|word| self.puzzle.rules.single_steps(word));
+        let (metrics, steps): (Vec<_>, Vec<_>) = steps.collect::<Option<_>>()?;
+        let (solver, words) =
+            (Self::under(&self.puzzle, *metrics.first()?), steps.iter().flatten());
+        let words = Vec::from_iter(words.map(String::as_str));
+        let path = with_space!(&solver.space, |space| {
+            Vec::from_iter(
+                space.notation()?.replay(&words).path.into_iter().map(|key| solver.state(key)),
+            )
+        });
+        (path.len() == words.len() + 1)
+            .then(|| (steps.iter().map(Vec::len).collect(), solver.puzzles_along(&path)))
+    }
+
     /// See [`graph::bytes_for`].
     pub(crate) fn graph_bytes(&self) -> fn(u64, usize) -> Option<u64> {
         fn at_width<K: Key>(_: &dyn FamilySpace<Key = K>) -> fn(u64, usize) -> Option<u64> {

@@ -80,7 +80,7 @@ pub(crate) trait Ranked: Sync {
     fn explorer(&self) -> Box<dyn Explorer + '_>;
 }
 
-/// One thread's view of a [`Ranked`] set. Each method appends ranks to `out`.
+/// One thread's view of a [`Ranked`] set. Each method appends to `out`.
 pub(crate) trait Explorer: Send {
     /// The layouts one move from any of `layouts`.
     fn successors(&mut self, layouts: &[u64], out: &mut Vec<u64>);
@@ -93,6 +93,9 @@ pub(crate) trait Explorer: Send {
 
     /// Those of `layouts` that are solved.
     fn goals(&mut self, layouts: &[u64], out: &mut Vec<u64>);
+
+    /// For each of `layouts`, the number of the place of its one named piece.
+    fn named_places(&mut self, layouts: &[u64], out: &mut Vec<u64>);
 
     fn code(&mut self, layout: u64) -> Code;
 

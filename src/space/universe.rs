@@ -20,8 +20,13 @@ pub(crate) trait Universe: Sync {
     /// The most layouts that one visit stands for.
     fn symmetry_order(&self) -> usize;
 
-    /// The most memory that one runner takes.
+    /// About the most memory that one runner takes.
     fn runner_bytes(&self) -> u64;
+
+    /// False if its tasks search only the layouts that can reach a goal, and so count no components.
+    fn counts_components(&self) -> bool {
+        true
+    }
 
     fn runner(&self) -> Box<dyn TaskRunner + '_>;
 }
@@ -34,7 +39,7 @@ pub(crate) trait TaskRunner: Send {
 }
 
 /// What a task has found, with the settings that say which layouts to keep.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct TaskResult {
     pub tally: Tally,
     /// In an order that depends on the task alone.
@@ -45,6 +50,9 @@ pub(crate) struct TaskResult {
     pub top: usize,
     /// No layout nearer the goal than this can be among the hardest.
     pub listed_from: usize,
+    /// The memory that the runner may take, and whether it gave up for want of more.
+    pub room: u64,
+    pub lacks_room: bool,
 }
 
 /// Counts of real layouts, whatever symmetry was used. Tallies merge in any order and grouping.
@@ -63,6 +71,18 @@ pub(crate) struct Tally {
     pub diameter: usize,
     /// Distances and layouts: at least the hardest, and after [`trim`](Self::trim) only those.
     pub hardest: Vec<(usize, Code)>,
+    /// The hardest layouts of each class, if there are classes: numbers of pieces, or goals.
+    pub classes: Vec<Option<Hardest>>,
+    /// Of the pairs of layouts that are `diameter` apart, the first.
+    pub diameter_ends: Option<[Code; 2]>,
+}
+
+/// The layouts at the greatest distance.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Hardest {
+    pub distance: usize,
+    pub count: u64,
+    pub first: Code,
 }
 
 /// The hardest layout of one component.
@@ -116,6 +136,34 @@ impl Tally {
         self.histogram[distance] += layouts;
     }
 
+    /// Whether layouts of `class` at `distance` are as hard as any so far.
+    #[inline]
+    pub fn is_hardest_of(&self, class: usize, distance: usize) -> bool {
+        self.classes.get(class).and_then(Option::as_ref).is_none_or(|it| distance >= it.distance)
+    }
+
+    /// Counts `layouts` of `class`, unless harder ones are known.
+    pub fn add_to_class(&mut self, class: usize, layouts: Hardest) {
+        self.classes.resize(self.classes.len().max(class + 1), None);
+        match &mut self.classes[class] {
+            Some(known) if known.distance > layouts.distance => {}
+            Some(known) if known.distance == layouts.distance => {
+                known.count += layouts.count;
+                known.first = layouts.first.min(std::mem::take(&mut known.first));
+            }
+            other => *other = Some(layouts),
+        }
+    }
+
+    /// Notes a shortest path of `length` moves between these `ends`.
+    pub fn add_path(&mut self, length: usize, ends: Option<[Code; 2]>) {
+        if length > self.diameter {
+            (self.diameter, self.diameter_ends) = (length, ends);
+        } else if length == self.diameter {
+            self.diameter_ends = self.diameter_ends.take().into_iter().chain(ends).min();
+        }
+    }
+
     /// Adds `other`, and keeps the `top` hardest layouts of both.
     pub fn merge(&mut self, other: Self, top: usize) {
         self.layouts += other.layouts;
@@ -126,7 +174,10 @@ impl Tally {
             self.add_distance(distance, layouts);
         }
         self.minimal += other.minimal;
-        self.diameter = self.diameter.max(other.diameter);
+        self.add_path(other.diameter, other.diameter_ends);
+        for (class, layouts) in other.classes.into_iter().enumerate() {
+            layouts.into_iter().for_each(|layouts| self.add_to_class(class, layouts));
+        }
         if !other.hardest.is_empty() {
             self.hardest.extend(other.hardest);
             self.trim(top);

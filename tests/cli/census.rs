@@ -224,3 +224,48 @@ fn a_work_directory_serves_one_census_and_shows_damage() {
 fn a_full_disk_under_the_output_is_a_failure() {
     run("census klotski -o /dev/full").exits(4).says("cannot write /dev/full");
 }
+
+#[test]
+fn a_census_of_shapes_gives_the_hardest_for_each_number_of_pieces() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.run("census shapes:3x3 -o hard --min-distance 20 --json").exits(0).json();
+    let hardest = [1, 2, 5, 10, 14, 22, 18, 13];
+    assert_fields(
+        &result,
+        json!({"layouts": 13_329, "distance": 22, "hardest_by_pieces": hardest}),
+    );
+    let solved = sandbox.run("solve hard --json").exits(0).json_lines();
+    assert_eq!(solved.iter().filter_map(|it| it["length"].as_u64()).max(), Some(22));
+    run("census shapes:3x3").exits(0).prints("the hardest needs 22 moves");
+}
+
+#[test]
+fn shapes_and_universes_that_cannot_be_are_refused() {
+    run("census klotski --vary --shapes Q9").exits(2).says("`Q9`");
+    run("census klotski --vary --shapes xxxxxx").exits(2).says("nowhere");
+    run("census shapes:5x5").exits(2).says("layouts");
+    run("census shapes:1000x1000").exits(2).says("more than");
+    run("census blocks:AB.,.AB --goals").exits(2).says("one");
+}
+
+#[test]
+fn the_ends_of_the_diameter_and_each_goal_are_puzzles_that_solve_confirms() {
+    let length = |puzzle: &serde_json::Value| {
+        pipe(puzzle.as_str().unwrap(), "solve - --json").json()["length"].clone()
+    };
+    let result = run("census bickford-4x4 --diameter --goals --json").exits(0).json();
+    assert_eq!(length(&result["diameter_puzzle"]), result["diameter"]);
+    let goals = result["goals"].as_array().unwrap();
+    assert_eq!(goals.iter().filter_map(|it| it["distance"].as_u64()).max(), Some(132));
+    goals.iter().for_each(|it| assert_eq!(length(&it["position"]), it["distance"]));
+}
+
+#[test]
+fn a_stopped_census_gives_the_hardest_so_far() {
+    let arguments = format!("{VARIED} --max-depth 30 --threads 1");
+    let result = run(&format!("{arguments} --json")).exits(3).json();
+    let best = &result["best_so_far"];
+    let solved = pipe(best["position"].as_str().unwrap(), "solve - --json").json();
+    assert_eq!((&solved["length"], &result["distance"]), (&best["distance"], &json!(null)));
+    run(&arguments).exits(3).prints("so far");
+}

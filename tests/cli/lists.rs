@@ -134,3 +134,11 @@ fn each_puzzle_has_a_work_directory_named_by_its_index() {
     sandbox.run("solve list --work-dir work").exits(0);
     assert_eq!(made(), [true; 3]);
 }
+
+#[test]
+fn only_takes_lists_and_ranges() {
+    let solved = run("solve bloxorz:all --only 32-,4,1-2,2 --json").exits(0).json_lines();
+    assert_eq!(Vec::from_iter(solved.iter().map(|it| it["index"].clone())), [1, 2, 4, 32, 33]);
+    run("solve bloxorz:all --only 3-1").exits(2).says("backwards");
+    run("solve bloxorz:all --only 30-34").exits(2).says("33");
+}

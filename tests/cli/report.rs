@@ -78,3 +78,19 @@ fn a_stopped_report_changes_no_file() {
     sandbox.shell("ulimit -f 1; \"$0\" report blocks:a. -o page").exits(4);
     assert_eq!(sandbox.read("page"), "good");
 }
+
+#[test]
+fn a_solution_of_every_family_is_an_animation_without_a_script() {
+    for puzzle in [
+        "simplicity",
+        "rush:BBoooCDooEoCDAAEoCDooEooFoooGGFoHHHo",
+        "bloxorz:2",
+        "tiles:3x3 --start 1,2,3,4,5,6,0,7,8",
+        "hanoi:3",
+        "cube:2x2x2 --after R",
+    ] {
+        let drawing = run(&format!("solve {puzzle} --svg -")).exits(0).stdout;
+        assert!(drawing.starts_with("<svg") && drawing.contains("<animate"), "{drawing}");
+        assert!(!drawing.contains("<script"));
+    }
+}

@@ -16,9 +16,9 @@ use statewave::{Census, Error, Metric, Options, Puzzle, Record, Solver, formats}
 use crate::cluster::on_ranks;
 use crate::generate::blocks::Plan;
 use crate::generate::{Dice, for_all};
-use crate::reference::Point;
 use crate::reference::blocks::Blocks;
 use crate::reference::census::{Component, Drawing, Universe, fewest_moves};
+use crate::reference::{Point, add};
 use crate::setting::Setting;
 
 /// How many partial layouts the plain census may try, and the most layouts for a plain diameter.
@@ -34,7 +34,7 @@ fn named(name: &str) -> Puzzle {
     formats::lookup(name).unwrap().get(0).unwrap()
 }
 
-fn with_records(
+pub fn with_records(
     census: &Census,
     options: &Options,
 ) -> Result<(Findings<Puzzle>, Vec<Record>), Error> {
@@ -52,7 +52,14 @@ fn answer(found: &Findings<Puzzle>) -> impl PartialEq + std::fmt::Debug + use<> 
         found.histogram,
         found.positions,
         found.piece_sets,
+        (found.hardest_by_pieces, found.goals, found.diameter_puzzle),
     )
+}
+
+/// The length of a shortest solution of `puzzle`, once it has been written and read again.
+pub fn shortest(puzzle: &Puzzle) -> Option<usize> {
+    let solver = Solver::new(&formats::parse(&formats::write(puzzle)).unwrap(), None);
+    solver.unwrap().solve(&Setting::PLAIN.options()).unwrap().length
 }
 
 fn drawing(puzzle: &Puzzle) -> Drawing {
@@ -121,9 +128,11 @@ fn check(blocks: &Blocks, empty: &Empty, setting: Setting) -> statewave::analysi
     let listed = positions.iter().map(|it| (it.distance, drawing(&it.state)));
     assert_eq!(Vec::from_iter(listed), Vec::from_iter(expected));
     if let Some(position) = positions.first() {
-        let solver = Solver::new(&formats::parse(&formats::write(&position.state)).unwrap(), None);
-        let solution = solver.unwrap().solve(&Setting::PLAIN.options()).unwrap();
-        assert_eq!(solution.length, Some(position.distance));
+        assert_eq!(shortest(&position.state), Some(position.distance));
+    }
+    if with_diameter {
+        let diameter = found.totals.as_ref().unwrap().diameter;
+        assert_eq!(found.diameter_puzzle.as_ref().and_then(shortest), diameter);
     }
 
     let mut expected = Vec::from_iter(components.iter().filter_map(|component| {
@@ -177,6 +186,53 @@ fn symmetric_boards() {
 fn varied_pieces() {
     check_plans(40, Some(0..=usize::MAX), few_pieces);
     check_plans(40, Some(2..=3), few_pieces);
+}
+
+#[test]
+fn every_goal_in_one_pass_agrees_with_a_plain_census_of_each() {
+    for empty in [None, Some(1..=3)] {
+        let generate = |dice: &mut Dice| {
+            let plan = Plan { symmetric: dice.pick(&[false, true]), ..few_pieces(dice) };
+            let blocks = plan.build(dice)?;
+            let has_one_target = matches!(&blocks.board.goals[..], [goal] if goal.len() == 1);
+            let is_named = blocks.board.pieces.iter().any(|it| blocks.board.is_named(it));
+            let layouts = Universe::new(&blocks.board, empty.clone(), EFFORT)?.len();
+            (has_one_target && is_named && layouts > 0).then_some(blocks)
+        };
+        for_all(30, 1, generate, |case| {
+            let census = Census::new(&formats::parse(&case.rules.to_string()).unwrap(), None);
+            let census = empty.iter().cloned().fold(census.unwrap(), Census::vary);
+            let found = census.clone().with_goals().run(&case.setting.options()).unwrap();
+            let alone = census.run(&case.setting.options()).unwrap();
+            assert_eq!((&found.totals, &found.positions), (&alone.totals, &alone.positions));
+            assert!(!found.goals.as_ref().unwrap().is_empty());
+            for goal in found.goals.unwrap() {
+                let mut board = case.rules.board.clone();
+                let cells = &mut board.goals[0][0].1;
+                let (top, left) = (cells[0].0, cells.iter().map(|it| it.1).min().unwrap());
+                let offset = (goal.goal[0] as i32 - top, goal.goal[1] as i32 - left);
+                cells.iter_mut().for_each(|cell| *cell = add(*cell, offset));
+                let universe = Universe::new(&board, empty.clone(), EFFORT).unwrap();
+                let histogram = histogram(&universe.components(false));
+                assert_eq!(goal.distance, histogram.len().checked_sub(1));
+                assert_eq!(goal.count, histogram.last().copied().unwrap_or(0));
+                assert_eq!(goal.position.as_ref().and_then(shortest), goal.distance);
+            }
+        });
+    }
+}
+
+#[test]
+fn listed_shapes_give_the_census_of_a_board_that_shows_every_orientation() {
+    let sizes = |census: Census| {
+        let found = census.run(&Options::default()).unwrap();
+        (found.layouts, found.totals, found.histogram)
+    };
+    let bare = Census::new(&named("blocks:A.../..../..../....,..../..../..../...A"), None).unwrap();
+    let drawn =
+        Census::new(&named("blocks:Abbb/c.../c.dd/c.dd,..../..../..../...A"), None).unwrap();
+    assert_eq!(sizes(bare.clone().with_shapes("I3,O4")), sizes(drawn.vary(0..=usize::MAX)));
+    assert_eq!(sizes(bare.clone().with_shapes("L3")), sizes(bare.with_shapes(".x/xx")));
 }
 
 #[test]
@@ -291,7 +347,8 @@ fn interrupt_after(reports: usize, options: &mut Options) {
 #[test]
 fn an_interrupted_census_resumes_within_a_set_and_between_sets() {
     let fixed = Census::new(&named(SMALL), None).unwrap();
-    for (census, stride) in [(fixed.clone(), 3), (fixed.vary(1..=2), 6)] {
+    let all = [(fixed.clone(), 3), (fixed.clone().with_goals(), 3), (fixed.vary(1..=2), 6)];
+    for (census, stride) in all {
         let (expected, records) = with_records(&census, &Options::default()).unwrap();
         let directory = tempfile::tempdir().unwrap();
         for turn in 0.. {
@@ -303,7 +360,10 @@ fn an_interrupted_census_resumes_within_a_set_and_between_sets() {
             if found.run.is_complete() {
                 assert!(turn > 0, "it was never interrupted");
                 assert_eq!((answer(&found), written), (answer(&expected), records));
+                assert_eq!(found.best_so_far, None);
                 break;
+            } else if let Some(best) = found.best_so_far {
+                assert_eq!(shortest(&best.state), Some(best.distance));
             }
         }
     }
@@ -381,7 +441,8 @@ fn on_cluster(
 #[test]
 fn ranks_share_a_census_and_any_number_of_them_resumes_it() {
     let fixed = Census::new(&named(SMALL), None).unwrap();
-    for census in [fixed.clone().vary(1..=2), Census::rush(4, 1, None), fixed] {
+    let varied = fixed.clone().vary(1..=2).with_goals();
+    for census in [varied, Census::rush(4, 1, None), Census::shapes(3, 3, None), fixed] {
         let (expected, records) = with_records(&census, &Options::default()).unwrap();
         let has_many_tasks = expected.piece_sets.as_ref().is_none_or(|sets| sets.len() > 1);
         let directory = tempfile::tempdir().unwrap();

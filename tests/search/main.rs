@@ -26,6 +26,7 @@ mod peg;
 mod permutation;
 mod recovery;
 mod rush;
+mod shapes;
 mod sokoban;
 mod spilling;
 mod tiles;

@@ -4,6 +4,7 @@
 //! census gives the caller the logged records again, so its output is complete even if the output
 //! of the earlier run was lost.
 
+use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 use super::format::{self, log, snapshot};
@@ -11,7 +12,7 @@ use super::results::Totals;
 use super::set_search::{SetSearch, SetState};
 use super::{Question, Sink};
 use crate::engine::{Context, Error, Event, Halt, Journal, Options, Phase, Progress, SearchResult};
-use crate::space::universe::{Record, Tally, TaskResult};
+use crate::space::universe::{Code, Record, Tally, TaskResult};
 
 /// The bytes of records that make a frame of the log.
 const FRAME_BYTES: usize = 64 << 10;
@@ -23,6 +24,8 @@ pub(super) struct Accumulator<'a> {
     pub unfinished: Option<SetState>,
     /// The tasks that the checkpoint had finished.
     pub resumed_from: Option<u64>,
+    /// The hardest layout of a task that was stopped half done.
+    pub hardest_unfinished: Option<(usize, Code)>,
     /// The layouts of the whole universe.
     total: u64,
     sink: Sink<'a>,
@@ -62,6 +65,7 @@ impl<'a> Accumulator<'a> {
             finished: FinishedTasks::default(),
             unfinished: None,
             resumed_from: None,
+            hardest_unfinished: None,
             total,
             sink,
             journal,
@@ -78,7 +82,7 @@ impl<'a> Accumulator<'a> {
         let own = (format::FinishedTasks::from(&self.finished), self.resumed_from);
         let (finished, resumed_from) = context.cluster.gather(own)?.swap_remove(0);
         (self.finished, self.resumed_from) = (finished.into(), resumed_from);
-        self.report(0, context);
+        self.report(None, context);
         Ok(())
     }
 
@@ -115,7 +119,7 @@ impl<'a> Accumulator<'a> {
     pub fn blank_result(&self) -> TaskResult {
         let (&Question { records_from, top, .. }, listed_from) =
             (self.question, self.listed_from());
-        TaskResult { tally: Tally::default(), records: Vec::new(), records_from, top, listed_from }
+        TaskResult { records_from, top, listed_from, ..TaskResult::default() }
     }
 
     /// Adds the next task.
@@ -144,15 +148,21 @@ impl<'a> Accumulator<'a> {
         self.finished.symmetry_order = self.finished.symmetry_order.max(order);
     }
 
-    /// Tells the observer, where `partial` layouts are done beyond the finished tasks.
-    pub fn report(&self, partial: u64, context: &Context) {
+    /// Tells the observer of the finished tasks, and of the half-done `search` of the next one.
+    pub fn report(&self, search: Option<&SetSearch>, context: &Context) {
+        let FinishedTasks { tasks, tally, .. } = &self.finished;
+        let layouts = tally.layouts + search.map_or(0, SetSearch::progress);
         context.notify(&Event::Progress(Progress {
-            phase: Phase::Surveying,
-            depth: self.finished.tasks as usize,
-            states: self.finished.tally.layouts + partial,
-            total: Some(self.total),
             disk_bytes: self.journal.as_ref().map_or(0, Journal::disk_bytes),
+            hardest: tally.histogram.len().checked_sub(1).max(search.and_then(SetSearch::distance)),
+            ..Progress::new(Phase::Surveying, *tasks as usize, layouts, Some(self.total))
         }));
+    }
+
+    /// The first of the hardest layouts so far, with its distance.
+    pub fn hardest_so_far(&self) -> Option<(usize, Code)> {
+        let all = self.finished.tally.hardest.iter().chain(&self.hardest_unfinished);
+        all.min_by_key(|(distance, layout)| (Reverse(distance), layout)).cloned()
     }
 
     pub fn checkpoint_if_due(&mut self, search: Option<&SetSearch>) -> Result<(), Error> {

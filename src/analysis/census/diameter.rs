@@ -1,100 +1,72 @@
 //! The longest shortest path of a component, from bounds on eccentricities.
 //!
 //! A search from `v`, whose farthest layout is `e` away, bounds the eccentricity of a layout at
-//! distance `d` by `max(d, e - d)` and `e + d`. A layout whose upper bound is no more than the
-//! best path so far needs no search of its own. Searches come in pairs:
-//! one from the layout with the greatest upper bound, and one from the most central layout that
-//! could have ruled that one out, which rules out many similar layouts.
+//! distance `d` by `max(d, e - d)` and `e + d`. A layout whose upper bound is less than the best path
+//! so far needs no search of its own. Searches come in pairs: one from the layout with the greatest
+//! upper bound, and one from the most central layout that could have ruled that one out, which rules
+//! out many similar layouts.
 //!
-//! It takes many searches, so the component is first written out as lists of neighbours.
+//! Every end of a longest path gets a search, so the first pair of ends is the same whatever their order.
 
 use std::sync::Mutex;
 
-use hashbrown::HashMap;
-
 use super::Resources;
-use crate::analysis::adjacency::{Adjacency, Distances};
-use crate::analysis::breadth_first::BreadthFirst;
-use crate::engine::{Halt, Limit, Parallelism, SearchResult, Workers, lock};
-use crate::space::piece_sets::Explorer;
+use super::graph::Graph;
+use super::worker::{BATCH, Worker};
+use crate::analysis::adjacency::Distances;
+use crate::engine::{Halt, Parallelism, SearchResult, Workers, lock};
+use crate::space::universe::Tally;
 
-/// The memory of a layout without its moves, and what each thread adds to that.
-const LAYOUT_BYTES: u64 = 72;
-const THREAD_BYTES: u64 = 8;
-/// The memory of a move, in a list that doubles.
-const MOVE_BYTES: u64 = 8;
-/// The layouts between two checks of the limits.
-const BATCH: usize = 1 << 12;
-
-/// The diameter of the component of `seed`, which has `size` layouts, or `known` if that is more.
-pub(super) fn diameter(
-    explorer: &mut dyn Explorer,
-    (seed, size): (u64, u64),
+/// Adds the diameter of `graph` to `found`, unless it is less than the one that is `known`.
+pub(super) fn find(
+    graph: &Graph,
     known: usize,
+    worker: &mut Worker,
     resources: Resources,
-) -> SearchResult<usize> {
-    if size <= known as u64 + 1 {
-        return Ok(known);
-    }
-    let threads = resources.threads.at_most(size as usize / BATCH + 1);
-    let graph = adjacency(explorer, seed, size, Resources { threads, ..resources })?;
-    let workers = Workers::on(threads, Distances::default);
-    let bounds =
-        Mutex::new(Bounds { best: known as u32, each: vec![(0, u32::MAX); size as usize] });
-    workers.for_each(Parallelism::AllWorkers, threads.count(), &|distances, _| {
+    found: &mut Tally,
+) -> SearchResult {
+    let workers = Workers::on(resources.threads, Distances::default);
+    let bounds = Bounds { best: known as u32, each: vec![(0, u32::MAX); graph.layouts.len()] };
+    let shared = Mutex::new((bounds, worker, found));
+    workers.for_each(Parallelism::AllWorkers, workers.size(), &|distances, _| {
         let mut search_from = |source| {
             let check = || resources.context.check_limits();
-            let eccentricity = distances.measure(&graph, source, &check)?;
-            let mut bounds = lock(&bounds);
+            let eccentricity = distances.measure(&graph.adjacency, source, &check)?;
+            let (bounds, worker, found) = &mut *lock(&shared);
             bounds.tighten(&distances.to, eccentricity);
+            bounds.each[source] = (0, 0);
+            if eccentricity == bounds.best {
+                let farthest = graph.layouts_at(&distances.to, eccentricity);
+                add_paths(graph.layouts[source], &farthest, eccentricity as usize, worker, found);
+            }
             Ok::<_, Halt>(bounds.most_central(&distances.to))
         };
-        let take_remote = || lock(&bounds).take_most_remote();
+        let take_remote = || lock(&shared).0.take_most_remote();
         while let Some(remote) = take_remote() {
             search_from(remote)?.map(&mut search_from).transpose()?;
         }
         Ok(())
-    })?;
-    Ok(lock(&bounds).best as usize)
+    })
 }
 
-/// The component of `seed`, with its `size` layouts numbered from zero.
-fn adjacency(
-    explorer: &mut dyn Explorer,
-    seed: u64,
-    size: u64,
-    resources: Resources,
-) -> SearchResult<Adjacency> {
-    let fixed = size.saturating_mul(LAYOUT_BYTES + THREAD_BYTES * resources.threads.count() as u64);
-    let room = resources.bytes.checked_sub(fixed).filter(|_| size < u32::MAX.into());
-    let most_moves = room.ok_or(Limit::Memory)? / MOVE_BYTES;
-    let (mut search, mut numbers) =
-        (BreadthFirst::new(seed), HashMap::with_capacity(size as usize));
-    numbers.insert(seed, 0);
-    let mut graph = Adjacency { starts: vec![0], neighbours: Vec::new() };
-    while !search.is_done() {
-        if graph.nodes().is_multiple_of(BATCH) {
-            resources.context.check_limits()?;
-        }
-        let successors = |layout: &[u64], out: &mut _| explorer.successors(layout, out);
-        search.expand(1, successors, |layout| {
-            let unused = numbers.len() as u32;
-            let number = *numbers.entry(layout).or_insert(unused);
-            graph.neighbours.push(number);
-            number == unused
-        });
-        graph.starts.push(graph.neighbours.len());
-        if graph.neighbours.len() as u64 > most_moves {
-            return Err(Limit::Memory.into());
+/// Notes the paths of `length` moves from `source` to each of `ends`, and their symmetric images.
+fn add_paths(source: u64, ends: &[u64], length: usize, worker: &mut Worker, found: &mut Tally) {
+    for batch in ends.chunks(BATCH) {
+        let own = [&[source], batch].concat();
+        let mut images = own.clone();
+        worker.explorer.images(&own, &mut images);
+        for image in images.chunks(own.len()) {
+            let mut codes = image.iter().map(|&layout| worker.explorer.code(layout));
+            found.add_path(length, codes.next().zip(codes.min()).map(Into::into));
         }
     }
-    Ok(graph)
 }
 
 struct Bounds {
     /// The longest shortest path so far.
     best: u32,
-    /// The least and the most that each layout's eccentricity can be.
+    /// The least and the most that each layout's eccentricity can be. The most is zero once a layout
+    /// has been searched from.
     each: Vec<(u32, u32)>,
 }
 
@@ -107,9 +79,11 @@ impl Bounds {
         }
     }
 
-    /// The layout that could beat the best path by most, which the caller must now search from.
+    /// Of the layouts that could match the best path, the one that could beat it by most,
+    /// which the caller must now search from.
     fn take_most_remote(&mut self) -> Option<usize> {
-        let open = self.each.iter_mut().enumerate().filter(|(_, (_, most))| *most > self.best);
+        let open =
+            self.each.iter_mut().enumerate().filter(|(_, (_, most))| *most >= self.best.max(1));
         let (layout, (_, most)) = open.max_by_key(|(_, (least, most))| (*most, *least))?;
         // So that no other thread takes it too.
         *most = 0;
@@ -120,7 +94,7 @@ impl Bounds {
     fn most_central(&self, distances: &[u32]) -> Option<usize> {
         let all = self.each.iter().zip(distances).enumerate();
         let useful =
-            all.filter(|&(_, (&(least, most), &far))| least < most && least + far <= self.best);
+            all.filter(|&(_, (&(least, most), &far))| least < most && least + far < self.best);
         useful.min_by_key(|&(_, (&(least, _), &far))| (least, far)).map(|(layout, _)| layout)
     }
 }

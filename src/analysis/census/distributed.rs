@@ -70,7 +70,7 @@ pub(super) fn run(
             sum.add(tally.into(), &mut records.into_iter().map(record))?;
         }
         sum.checkpoint_if_due(None)?;
-        sum.report(0, context);
+        sum.report(None, context);
     }
     Ok(())
 }

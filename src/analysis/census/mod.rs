@@ -11,6 +11,8 @@ mod diameter;
 mod distributed;
 mod format;
 mod frontier;
+mod goals;
+mod graph;
 mod marks;
 mod parallel;
 mod plan;
@@ -25,17 +27,17 @@ mod worker;
 use std::cell::Cell;
 use std::time::Instant;
 
-use accumulator::{Accumulator, FinishedTasks};
+use accumulator::Accumulator;
 use parallel::{Runner, Tasks};
 use plan::Plan;
-pub use results::{Findings, PieceSet, Totals};
+pub use results::{Findings, GoalFindings, PieceSet, Totals};
 
 use super::{Position, Run};
 use crate::engine::{
     Context, Engine, Error, Halt, Limit, Options, SearchResult, Symmetry, Threads,
 };
 use crate::space::piece_sets::PieceSets;
-use crate::space::universe::{Code, Record, Universe};
+use crate::space::universe::{Code, Hardest, Record, Tally, Universe};
 
 /// The memory of a thread beside its runner's: its stack, and the result of one task.
 const THREAD_BYTES: u64 = 512 << 10;
@@ -49,16 +51,27 @@ pub(crate) struct Wanted {
     /// The least distance of a record, if any are wanted.
     pub records_from: Option<usize>,
     pub diameter: bool,
+    /// Whether each place of the one named piece is a goal too, and a class of the result.
+    pub goals: bool,
+}
+
+/// What a census finds, in the codes of its universe. The other fields are empty after a stop.
+pub(crate) struct Survey {
+    pub findings: Findings<Code>,
+    pub classes: Vec<Option<Hardest>>,
+    pub diameter_ends: Option<[Code; 2]>,
 }
 
 /// The settings that decide what a census finds and keeps.
 struct Question {
     records_from: Option<usize>,
     diameter: bool,
+    goals: bool,
     top: usize,
     max_depth: Option<usize>,
     has_goal: bool,
     has_piece_sets: bool,
+    counts_components: bool,
     folds: bool,
 }
 
@@ -76,8 +89,9 @@ pub(crate) fn of_tasks(
     wanted: Wanted,
     options: &Options,
     sink: Sink,
-) -> Result<Findings<Code>, Error> {
-    let (attempt, question) = (Attempt::begin(options), Question::new(wanted, options, None)?);
+) -> Result<Survey, Error> {
+    let (attempt, mut question) = (Attempt::begin(options), Question::new(wanted, options, None)?);
+    question.counts_components = universe.counts_components();
     let (context, layouts) = (&attempt.context, universe.layouts());
     let memory = options.memory_budget();
     let each = THREAD_BYTES + universe.runner_bytes();
@@ -92,8 +106,9 @@ pub(crate) fn of_tasks(
         Box::new(move |task, result| {
             let halt = Cell::new(None);
             let must_stop = || context.check_limits().map_err(|it| halt.set(Some(it))).is_err();
+            result.room = memory / 8 * 7 / threads.count() as u64 - THREAD_BYTES;
             runner.run(task, result, &must_stop);
-            halt.take().map_or(Ok(()), Err)
+            halt.take().or(result.lacks_room.then_some(Limit::Memory.into())).map_or(Ok(()), Err)
         })
     };
     let tasks =
@@ -105,7 +120,7 @@ pub(crate) fn of_tasks(
     });
     sum.finished.symmetry_order = universe.symmetry_order();
     let run = Run { threads: threads.count(), ..attempt.close(&mut sum, outcome)? };
-    Ok(question.findings(Some(layouts), sum.finished, run))
+    Ok(question.survey(Some(layouts), sum.hardest_so_far(), sum.finished.tally, run))
 }
 
 /// Takes the census of sets of pieces.
@@ -114,14 +129,14 @@ pub(crate) fn of_sets(
     wanted: Wanted,
     options: &Options,
     sink: Sink,
-) -> Result<Findings<Code>, Error> {
+) -> Result<Survey, Error> {
     let attempt = Attempt::begin(options);
     let (context, question) = (&attempt.context, Question::new(wanted, options, Some(universe))?);
     let plan = match context.cluster.agree_on(Plan::new(universe, &question, options, context)) {
         Ok(plan) => plan,
         Err(Halt::Error(error)) => return Err(error),
         Err(Halt::Limit(limit)) => {
-            return Ok(question.findings(None, FinishedTasks::default(), attempt.run(Some(limit))));
+            return Ok(question.survey(None, None, Tally::default(), attempt.run(Some(limit))));
         }
     };
     let mut sum = Accumulator::open(&question, (universe.identity(), plan.layouts), options, sink)?;
@@ -135,8 +150,10 @@ pub(crate) fn of_sets(
         layouts: set.layouts as u64,
         totals: rows.next(),
     });
-    let findings = question.findings(Some(plan.layouts), sum.finished, run);
-    Ok(Findings { piece_sets: Some(sets.collect()), ..findings })
+    let mut survey =
+        question.survey(Some(plan.layouts), sum.hardest_so_far(), sum.finished.tally, run);
+    survey.findings.piece_sets = Some(sets.collect());
+    Ok(survey)
 }
 
 /// How many items of `each` bytes fit in `bytes`.
@@ -197,14 +214,18 @@ impl Question {
             "this puzzle has no goal, so its components have no hardest layouts to record"
         } else if wanted.diameter && sets.is_none() {
             "the diameter is found only for the pieces of a given puzzle"
+        } else if wanted.goals && sets.is_none() {
+            "other goals are tried only for the pieces of a given puzzle"
         } else {
             return Ok(Self {
                 records_from: wanted.records_from,
                 diameter: wanted.diameter,
+                goals: wanted.goals,
                 top: options.top,
                 max_depth: options.max_depth,
                 has_goal,
                 has_piece_sets: sets.is_some(),
+                counts_components: true,
                 folds: options.symmetry != Symmetry::Off,
             });
         };
@@ -217,25 +238,31 @@ impl Question {
         if is_too_deep { Err(Limit::Depth.into()) } else { Ok(()) }
     }
 
-    fn findings(
+    fn survey(
         &self,
         layouts: Option<u64>,
-        FinishedTasks { tally, .. }: FinishedTasks,
+        hardest: Option<(usize, Code)>,
+        tally: Tally,
         run: Run,
-    ) -> Findings<Code> {
-        let (surveyed, tally) = (tally.layouts, run.is_complete().then_some(tally));
-        assert!(tally.is_none() || layouts == Some(surveyed), "the tasks must cover the count");
-        let totals = tally.as_ref().map(|tally| Totals::of(tally, self));
-        let (histogram, hardest) = tally.map(|tally| (tally.histogram, tally.hardest)).unzip();
+    ) -> Survey {
+        let (surveyed, is_complete) = (tally.layouts, run.is_complete());
+        assert!(!is_complete || layouts == Some(surveyed), "the tasks must cover the count");
+        let totals = is_complete.then(|| Totals::of(&tally, self));
+        let tally = if is_complete { tally } else { Tally::default() };
         let position = |(distance, state)| Position { state, distance };
-        Findings {
+        let findings = Findings {
             layouts,
             surveyed,
             totals,
-            histogram: histogram.filter(|_| self.has_goal),
-            positions: hardest.map(|hardest| hardest.into_iter().map(position).collect()),
+            histogram: (is_complete && self.has_goal).then_some(tally.histogram),
+            positions: is_complete.then(|| tally.hardest.into_iter().map(position).collect()),
             piece_sets: None,
+            hardest_by_pieces: None,
+            goals: None,
+            diameter_puzzle: None,
+            best_so_far: hardest.filter(|_| !is_complete).map(position),
             run,
-        }
+        };
+        Survey { findings, classes: tally.classes, diameter_ends: tally.diameter_ends }
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn run(
     let work = |runner: &mut Runner, index| {
         // The observer is only ever called on the calling thread.
         if thread::current().id() == caller {
-            lock(&sum).report(0, context);
+            lock(&sum).report(None, context);
         }
         let mut result = lock(&sum).blank_result();
         let outcome =
@@ -58,7 +58,7 @@ pub(super) fn run(
         Ok(sum.checkpoint_if_due(None)?)
     };
     map.run_with(new_runner, |_| !has_failed.load(Relaxed), work, add)?;
-    lock(&sum).report(0, context);
+    lock(&sum).report(None, context);
     Ok(())
 }
 

@@ -181,10 +181,11 @@ impl<'a> Plan<'a> {
         )?;
         sum.restore(&mut search)?;
         while !search.is_done() {
-            sum.report(search.progress(), self.resources.context);
+            sum.report(Some(&search), self.resources.context);
             let stepped = self.resources.context.check_limits().and_then(|()| search.step());
             *shared += std::mem::take(&mut search.parallel_layers);
             if let Err(Halt::Limit(_)) = stepped {
+                sum.hardest_unfinished = search.hardest_so_far();
                 sum.checkpoint(Some(&search))?;
             }
             stepped?;

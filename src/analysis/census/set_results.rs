@@ -48,8 +48,7 @@ impl SetResults {
     ) -> SearchResult {
         let Self { top, listed_from, .. } = *self;
         let tally = take(&mut self.tally);
-        let mut list =
-            TaskResult { tally, records: Vec::new(), records_from: None, top, listed_from };
+        let mut list = TaskResult { tally, top, listed_from, ..TaskResult::default() };
         if list.lists(distance) {
             for_each_batch(layer, worker, check, |batch, worker| {
                 let mut all = batch.to_vec();

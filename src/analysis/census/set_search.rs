@@ -3,13 +3,14 @@
 //! Threads share the layers of a large component. They survey [small
 //! ones](super::small_components) in parallel.
 
+use std::cmp::Reverse;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 
 use super::Resources;
 use super::component::{Component, UNCHECKED};
-use super::diameter::diameter;
 use super::frontier::Capacity;
+use super::graph;
 use super::marks::Marks;
 use super::set_results::SetResults;
 use super::small_components::SmallComponents;
@@ -17,7 +18,7 @@ use super::worker::{MarkedSet, Worker};
 use super::{Question, how_many};
 use crate::engine::{Limit, Parallelism, SearchResult, Tuning, Workers};
 use crate::space::piece_sets::{Ranked, Scan};
-use crate::space::universe::{Record, Tally};
+use crate::space::universe::{Code, Record, Tally};
 
 /// The ranges of seeds that each thread takes in one step.
 const RANGES: u64 = 32;
@@ -125,6 +126,28 @@ impl<'a> SetSearch<'a> {
         results.tally.layouts + component.as_ref().map_or(0, Component::progress)
     }
 
+    /// The greatest distance to the goal so far.
+    pub fn distance(&self) -> Option<usize> {
+        let SetState { component, results, .. } = &self.state;
+        let finished = results.tally.histogram.len().checked_sub(1);
+        finished.max(component.as_ref().and_then(Component::distance))
+    }
+
+    /// One of the layouts at that distance.
+    pub fn hardest_so_far(&mut self) -> Option<(usize, Code)> {
+        let SetState { component, results, .. } = &self.state;
+        let newest = component.as_ref().and_then(|component| {
+            let (layer, members) = (&component.current, &mut self.worker.members);
+            let member = (0..layer.parts()).find_map(|part| {
+                layer.read(part, members);
+                members.first().copied()
+            });
+            Some((component.distance()?, self.worker.explorer.code(member?)))
+        });
+        let all = results.tally.hardest.iter().cloned().chain(newest);
+        all.min_by_key(|(distance, layout)| (Reverse(*distance), layout.clone()))
+    }
+
     /// Does about a layer's work. If that is halted, the search can still be saved and resumed.
     pub fn step(&mut self) -> SearchResult {
         let SetState { component, results, .. } = &mut self.state;
@@ -137,12 +160,9 @@ impl<'a> SetSearch<'a> {
         self.question.check_distances(current.distance().map_or(0, |farthest| farthest + 1))?;
         let check = &|| resources.context.check_limits();
         if current.is_done() {
-            if self.question.diameter {
-                let (size, known) = (current.copies_and_size(set).1, results.tally.diameter);
-                let explorer = &mut *worker.explorer;
-                results.tally.diameter =
-                    diameter(explorer, (current.seed, size), known, resources)?;
-            }
+            let whole = (current.seed, current.copies_and_size(set).1);
+            let paths =
+                graph::survey((set, worker), whole, self.question, &results.tally, resources)?;
             if current.layouts <= self.thresholds.small_component {
                 current.report(set, worker, results, UNCHECKED)?;
             } else {
@@ -150,6 +170,7 @@ impl<'a> SetSearch<'a> {
                 current.report(set, worker, &mut branch, check)?;
                 results.merge(branch);
             }
+            results.tally.merge(paths, self.question.top);
             *component = None;
             return Ok(());
         }

@@ -13,7 +13,7 @@ use hashbrown::HashSet;
 use super::Question;
 use super::Resources;
 use super::component::{Component, UNCHECKED};
-use super::diameter::diameter;
+use super::graph;
 use super::set_results::SetResults;
 use super::set_search::Thresholds;
 use super::worker::{BATCH, MarkedSet, Worker};
@@ -62,7 +62,7 @@ impl SmallComponents<'_> {
     ) -> bool {
         // Clearing the table would cost its size, which an earlier component may have made large.
         search.nodes().iter().for_each(|layout| _ = seen.remove(layout));
-        search.restart(seed);
+        search.restart(&[seed]);
         seen.insert(seed);
         while search.nodes().len() as u64 <= self.thresholds.small_component {
             if search.is_done() {
@@ -81,14 +81,18 @@ impl SmallComponents<'_> {
         results: &mut SetResults,
     ) -> SearchResult {
         self.resources.context.check_limits()?;
-        if self.question.diameter {
-            let (component, known) = ((members[0], members.len() as u64), results.tally.diameter);
-            results.tally.diameter =
-                diameter(&mut *worker.explorer, component, known, self.resources)?;
-        }
+        let whole = (members[0], members.len() as u64);
+        let paths = graph::survey(
+            (self.set, worker),
+            whole,
+            self.question,
+            &results.tally,
+            self.resources,
+        )?;
         let Some(mut component) = Component::claim_whole(members, self.set, worker) else {
             return Ok(());
         };
+        results.tally.merge(paths, self.question.top);
         while !component.is_done() {
             for part in 0..component.current.parts() {
                 component.expand(part, self.set, worker, UNCHECKED)?;

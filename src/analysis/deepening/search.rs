@@ -173,8 +173,7 @@ impl<'a> Search<'a> {
             let (phase, states) = (Phase::Deepening, engine.nodes());
             if let Some(observer) = observer.as_ref().filter(|_| states >= due.load(Relaxed)) {
                 due.store(states + REPORT_EVERY, Relaxed);
-                let progress =
-                    Progress { phase, depth: length, states, total: None, disk_bytes: 0 };
+                let progress = Progress::new(phase, length, states, None);
                 observer(&Event::Progress(progress));
             }
         };

@@ -169,7 +169,7 @@ impl<'a> Watch<'a> {
     /// See [`Report`].
     fn report(&self, phase: Phase, depth: usize, done: usize) -> SearchResult {
         let (states, total) = (done as u64, self.total);
-        let event = Event::Progress(Progress { phase, depth, states, total, disk_bytes: 0 });
+        let event = Event::Progress(Progress::new(phase, depth, states, total));
         self.options.observer.iter().for_each(|observer| observer(&event));
         self.stop.check()
     }

@@ -4,7 +4,6 @@ mod machine;
 mod runner;
 mod trial;
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
@@ -15,6 +14,7 @@ use super::ending::{self, Content};
 use super::failure::{self, Failure};
 use super::flags::{EngineChoice, PositionFlags, Source, SymmetryChoice, size, threads};
 use super::input::{Input, is_dash};
+use super::only::Only;
 use super::output::{self, OutputFile};
 use super::progress;
 use super::signals::Signals;
@@ -40,9 +40,9 @@ pub struct Flags {
     /// The puzzles to enumerate [default: a standard set, of about a minute on two cores]
     #[arg(value_name = "PUZZLE", value_hint = ValueHint::FilePath)]
     puzzles: Vec<PathBuf>,
-    /// Of several puzzles in an input, take only the Nth, counting from 1
-    #[arg(long, value_name = "N", requires = "puzzles")]
-    only: Option<NonZeroUsize>,
+    /// Of several puzzles in an input, take only these, counting from 1: 3, or 1,4,10-20
+    #[arg(long, value_name = "LIST", requires = "puzzles")]
+    only: Option<Only>,
     /// The numbers of workers, as in 1,2,4 [default: powers of two, and all the CPUs]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = threads)]
     #[arg(allow_negative_numbers = true)]
@@ -166,7 +166,8 @@ impl Flags {
         };
         let mut trials = Vec::new();
         for (puzzle, engine) in sources {
-            let source = Source { puzzle, only: self.only, positions: self.positions.clone() };
+            let source =
+                Source { puzzle, only: self.only.clone(), positions: self.positions.clone() };
             let input = Input::load(&source)?;
             if input.count() > MOST_PUZZLES {
                 let (shown, count) = (source.puzzle.display(), grouped(input.count()));

@@ -12,7 +12,6 @@ mod search;
 mod server;
 mod sketch;
 
-use std::num::NonZeroUsize;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
@@ -23,6 +22,7 @@ use clap::ValueHint;
 use super::failure::{self, Failure};
 use super::flags::{PositionFlags, Source};
 use super::input::Input;
+use super::only::Only;
 use super::output;
 use super::signals::Signals;
 use super::status::Status;
@@ -40,7 +40,7 @@ pub struct Flags {
     puzzle: Option<PathBuf>,
     /// Of several puzzles, take the Nth, counting from 1 [default: 1]
     #[arg(long, value_name = "N", requires = "puzzle")]
-    only: Option<NonZeroUsize>,
+    only: Option<Only>,
     /// The port on 127.0.0.1 to listen on [default: any that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
@@ -57,7 +57,8 @@ pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
         flags.positions.refuse()?;
     }
     let positions = flags.positions.clone();
-    let source = flags.puzzle.clone().map(|puzzle| Source { puzzle, only: flags.only, positions });
+    let source =
+        flags.puzzle.clone().map(|puzzle| Source { puzzle, only: flags.only.clone(), positions });
     let first = source.as_ref().map(load).transpose()?;
     let server = Server::bind(flags.port.unwrap_or(0), first)?;
     signals.stop_gracefully();

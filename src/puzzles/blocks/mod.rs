@@ -21,6 +21,7 @@ mod notation;
 pub(super) mod puzzle;
 mod ranking;
 mod sets;
+mod shapes;
 mod shifts;
 mod sketch;
 mod space;

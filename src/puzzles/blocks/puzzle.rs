@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::census::with_shapes;
+use super::shapes::ShapeUniverse;
 use super::text::{self, code, jeantimex, jimslide};
 use super::{BlockUniverse, Board, editor, sketch, summary};
 use crate::cpu::Cpu;
@@ -80,6 +82,15 @@ impl Family for SlidingBlocks {
         BUILT_IN.iter().map(|&(name, _)| name.to_owned()).collect()
     }
 
+    fn universe(
+        &self,
+        size: [usize; 2],
+        _walls: usize,
+        settings: &CensusSettings,
+    ) -> std::result::Result<Box<dyn CensusSpace>, String> {
+        Ok(Box::new(ShapeUniverse::new(size, settings)?))
+    }
+
     fn editor(&self) -> Option<&'static Editor> {
         Some(&Editor {
             name: "blocks",
@@ -143,6 +154,11 @@ impl Rules for Board {
         self.goals.iter().map(|goal| sketch::goal(self, goal)).collect()
     }
 
+    fn single_steps(&self, word: &str) -> Option<(Metric, Vec<String>)> {
+        let (label, way) = word.rsplit_once(':')?;
+        Some((Metric::Step, way.chars().map(|step| format!("{label}:{step}")).collect()))
+    }
+
     fn census(&self) -> Option<&dyn PieceCensus> {
         Some(self)
     }
@@ -167,8 +183,10 @@ pub(crate) fn layouts(
     settings: &CensusSettings,
     family: fn(Board) -> SharedRules,
 ) -> std::result::Result<Box<dyn CensusSpace>, String> {
-    let CensusSettings { metric, ref empty, folds, cpu } = *settings;
-    let universe = BlockUniverse::new(board, empty.clone(), metric, folds, cpu)?;
+    let CensusSettings { metric, ref empty, ref shapes, folds, cpu } = *settings;
+    let extended = shapes.as_deref().map(|list| with_shapes(board, list)).transpose()?;
+    let universe =
+        BlockUniverse::new(extended.as_ref().unwrap_or(board), empty.clone(), metric, folds, cpu)?;
     Ok(Box::new(BoardLayouts { universe, family }))
 }
 
@@ -184,5 +202,17 @@ impl CensusSpace for BoardLayouts {
 
     fn rules_at(&self, code: &[u8]) -> SharedRules {
         (self.family)(self.universe.board(code))
+    }
+
+    fn rules_between(&self, start: &[u8], goal: &[u8]) -> Option<SharedRules> {
+        Some(Arc::new(self.universe.board_between(start, goal)?))
+    }
+
+    fn goals(&self) -> std::result::Result<Vec<[usize; 2]>, String> {
+        self.universe.goals()
+    }
+
+    fn rules_for_goal(&self, code: &[u8], number: usize) -> SharedRules {
+        Arc::new(self.universe.board_for_goal(code, number))
     }
 }

@@ -71,11 +71,11 @@ impl Family for RushHour {
 
     fn universe(
         &self,
-        size: usize,
+        [size, _]: [usize; 2],
         walls: usize,
         settings: &CensusSettings,
     ) -> std::result::Result<Box<dyn CensusSpace>, String> {
-        let CensusSettings { metric, ref empty, folds, cpu } = *settings;
+        let CensusSettings { metric, ref empty, folds, cpu, .. } = *settings;
         if empty.is_some() {
             let why =
                 "the Rush Hour universe has every number of cars already: it cannot be varied";
@@ -170,7 +170,11 @@ impl PieceCensus for RushBoard {
         &self,
         settings: &CensusSettings,
     ) -> std::result::Result<Box<dyn CensusSpace>, String> {
-        blocks::puzzle::layouts(&self.0, settings, Self::shared)
+        match settings.shapes {
+            // Other pieces than cars make it a puzzle of sliding blocks.
+            Some(_) => self.0.layouts(settings),
+            None => blocks::puzzle::layouts(&self.0, settings, Self::shared),
+        }
     }
 }
 

@@ -52,7 +52,7 @@ fn name(kind: &Kind) -> String {
 
 fn blank_survey() -> TaskResult {
     let (tally, records) = (Tally::default(), Vec::new());
-    TaskResult { tally, records, records_from: Some(0), top: TOP, listed_from: 0 }
+    TaskResult { tally, records, records_from: Some(0), top: TOP, ..TaskResult::default() }
 }
 
 fn survey(runner: &mut dyn TaskRunner, task: u64) -> Census {

@@ -72,6 +72,10 @@ impl Rules for Level {
         sketch::picture(self)
     }
 
+    fn single_steps(&self, word: &str) -> Option<(Metric, Vec<String>)> {
+        Some((Metric::Move, word.chars().map(String::from).collect()))
+    }
+
     fn sketch(&self) -> Sketch {
         sketch::sketch(self)
     }

@@ -9,6 +9,7 @@ pub mod hanoi;
 pub mod peg;
 pub mod permutation;
 pub mod rush;
+pub mod shapes;
 pub mod sokoban;
 pub mod tiles;
 

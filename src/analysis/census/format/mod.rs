@@ -19,29 +19,43 @@ use super::results::Totals;
 use super::set_results::SetResults;
 use super::set_search::SetState;
 use crate::space::piece_sets::Scan;
-use crate::space::universe;
+use crate::space::universe::{self, Hardest};
 
-/// Converts both ways between two structs that have the same fields.
+/// Converts both ways between two structs that have the same fields. A last field may differ, and comes
+/// with the functions that store and restore it.
 macro_rules! convert_fields {
-    ($working:ty, $stored:ty: $($field:ident),*) => {
+    ($working:ty, $stored:ty: $($field:ident),* $(; $other:ident: $store:expr, $restore:expr)?) => {
         impl From<&$working> for $stored {
             fn from(working: &$working) -> Self {
-                Self { $($field: working.$field.clone()),* }
+                Self { $($field: working.$field.clone(),)* $($other: $store(&working.$other))? }
             }
         }
 
         impl From<$stored> for $working {
             fn from(stored: $stored) -> Self {
-                Self { $($field: stored.$field),* }
+                Self { $($field: stored.$field,)* $($other: $restore(stored.$other))? }
             }
         }
     };
 }
 
 convert_fields!(universe::Tally, v1::Tally:
-    layouts, components, largest, solvable_components, histogram, minimal, diameter, hardest);
+    layouts, components, largest, solvable_components, histogram, minimal, diameter, hardest,
+    diameter_ends; classes: store_classes, restore_classes);
 convert_fields!(Totals, v1::Totals:
     components, largest, solvable_layouts, solvable_components, distance, count, diameter, minimal);
+
+type StoredClass = Option<(usize, u64, Vec<u8>)>;
+
+fn store_classes(classes: &[Option<Hardest>]) -> Vec<StoredClass> {
+    let store = |Hardest { distance, count, first }| (distance, count, first);
+    classes.iter().map(|class| class.clone().map(store)).collect()
+}
+
+fn restore_classes(classes: Vec<StoredClass>) -> Vec<Option<Hardest>> {
+    let restore = |(distance, count, first)| Hardest { distance, count, first };
+    classes.into_iter().map(|class| class.map(restore)).collect()
+}
 
 impl From<&accumulator::FinishedTasks> for v1::FinishedTasks {
     fn from(finished: &accumulator::FinishedTasks) -> Self {

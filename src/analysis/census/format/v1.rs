@@ -12,6 +12,7 @@ pub(in crate::analysis::census) fn question(question: &Question) -> String {
     let mut text = format!("census --top {}", question.top);
     text.extend(question.records_from.map(|least| format!(" -o FILE --min-distance {least}")));
     text.extend(question.diameter.then_some(" --diameter"));
+    text.extend(question.goals.then_some(" --goals"));
     text.extend((!question.folds).then_some(" --symmetry off"));
     text
 }
@@ -38,6 +39,12 @@ pub struct Tally {
     pub minimal: u64,
     pub diameter: usize,
     pub hardest: Vec<(usize, Vec<u8>)>,
+    /// The distance, the count and the first of the hardest layouts of each. Format 1 has none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<Option<(usize, u64, Vec<u8>)>>,
+    /// Format 1 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diameter_ends: Option<[Vec<u8>; 2]>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -150,6 +150,19 @@ impl<K: Key> Explorer for SetExplorer<'_, K> {
         self.rank_batch(out);
     }
 
+    fn named_places(&mut self, layouts: &[u64], out: &mut Vec<u64>) {
+        self.unrank(layouts);
+        let Set { numbering, generator, .. } = self.set;
+        let named = numbering.universe.named_kind().expect("the goals have been listed");
+        let (places, pieces) = (&numbering.universe.kinds[named].places, numbering.choices.len());
+        for keys in self.keys.chunks(LANES) {
+            let anchors = &mut self.skeletons.anchors[..keys.len() * pieces];
+            generator.decode(keys, pieces, anchors);
+            let own = anchors.iter().skip(numbering.first_pieces[named]).step_by(pieces);
+            out.extend(own.map(|&anchor| places.partition_point(|&it| it < anchor.into()) as u64));
+        }
+    }
+
     fn code(&mut self, layout: u64) -> Code {
         self.unrank(&[layout]);
         picture::code(&self.set.generator.anchors(self.keys[0]), &self.set.numbering.kinds)

@@ -9,14 +9,18 @@
 mod automaton;
 mod count;
 mod explorer;
+mod goals;
 mod picture;
 mod set;
+mod shape_list;
 mod subsets;
 mod tiler;
 
 use std::fmt::Write;
 use std::ops::RangeInclusive;
 
+pub(super) use self::picture::LETTERS;
+pub(super) use self::shape_list::with_shapes;
 use super::kind::{self, Kind, Reach};
 use super::{Board, Lock, MAX_PIECES, Terrain, Wanted};
 use crate::cpu::Cpu;

@@ -8,7 +8,8 @@ use crate::sort::ColdSort;
 use crate::space::universe::Code;
 
 /// The letters of new labels. `o` and `x` are left out, since Rush Hour gives them a meaning.
-const LETTERS: &str = "abcdefghijklmnpqrstuvwyzBCDEFGHIJKLMNPQRSTUVWYZ";
+pub(in crate::puzzles::blocks) const LETTERS: &str =
+    "abcdefghijklmnpqrstuvwyzBCDEFGHIJKLMNPQRSTUVWYZ";
 
 /// The code of the pieces with these anchors and kinds: three bytes each, in reading order, and
 /// then one that puts a cell without a piece after a cell with one.
@@ -24,7 +25,7 @@ impl BlockUniverse {
     /// The puzzle that starts at `layout`. Pieces take their kind's labels, while those last.
     pub fn board(&self, layout: &[u8]) -> Board {
         let Board { rows, columns, terrain, pieces: models, goals } = &self.board;
-        let (mut used, mut fresh) = (vec![0; self.kinds.len()], self.unused_labels());
+        let (mut used, mut fresh) = (vec![0; self.kinds.len()], unused_labels(&self.board));
         let piece = |&[high, low, index]: &[u8; 3]| {
             let (kind, used) = (&self.kinds[usize::from(index)], &mut used[usize::from(index)]);
             let label = kind.pieces.get(*used).map(|&model| models[model].label.clone());
@@ -40,17 +41,6 @@ impl BlockUniverse {
         let goals =
             goals.iter().filter(|goal| self.can_fill(goal, used.clone())).cloned().collect();
         Board { rows: *rows, columns: *columns, terrain: terrain.clone(), pieces, goals }
-    }
-
-    fn unused_labels(&self) -> impl Iterator<Item = String> {
-        let suffixes = [String::new()].into_iter().chain((2..).map(|round: u32| round.to_string()));
-        let labels = suffixes
-            .flat_map(|suffix| LETTERS.chars().map(move |letter| format!("{letter}{suffix}")));
-        labels.filter(|label| {
-            let mut targets = self.board.goals.iter().flat_map(|goal| &goal.targets);
-            self.board.pieces.iter().all(|piece| piece.label != *label)
-                && targets.all(|target| target.label != *label)
-        })
     }
 
     /// Whether these numbers of pieces are enough for `goal`. A board may have no other goal.
@@ -84,4 +74,16 @@ impl BlockUniverse {
         };
         self.kinds.iter().map(name).collect()
     }
+}
+
+/// The labels that neither a piece nor a goal of `board` has.
+pub(super) fn unused_labels(board: &Board) -> impl Iterator<Item = String> {
+    let suffixes = [String::new()].into_iter().chain((2..).map(|round: u32| round.to_string()));
+    let labels =
+        suffixes.flat_map(|suffix| LETTERS.chars().map(move |letter| format!("{letter}{suffix}")));
+    labels.filter(|label| {
+        let mut targets = board.goals.iter().flat_map(|goal| &goal.targets);
+        board.pieces.iter().all(|piece| piece.label != *label)
+            && targets.all(|target| target.label != *label)
+    })
 }
