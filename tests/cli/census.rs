@@ -262,10 +262,10 @@ fn the_ends_of_the_diameter_and_each_goal_are_puzzles_that_solve_confirms() {
 
 #[test]
 fn a_stopped_census_gives_the_hardest_so_far() {
-    let arguments = format!("{VARIED} --max-depth 30 --threads 1");
+    let arguments = "census klotski --vary --min-empty 2 --max-empty 2 --max-depth 30 --threads 1";
     let result = run(&format!("{arguments} --json")).exits(3).json();
     let best = &result["best_so_far"];
     let solved = pipe(best["position"].as_str().unwrap(), "solve - --json").json();
     assert_eq!((&solved["length"], &result["distance"]), (&best["distance"], &json!(null)));
-    run(&arguments).exits(3).prints("so far");
+    run(arguments).exits(3).prints("so far");
 }

@@ -58,3 +58,16 @@ fn bickfords_census() {
     let hardest = [1, 4, 9, 19, 36, 51, 62, 89, 132, 81, 64, 73, 61, 25, 21];
     check_known([4, 4], 55_807_716, &hardest);
 }
+
+#[test]
+fn the_winners_in_the_docs_need_as_many_moves_as_they_say() {
+    for (board, moves) in [
+        ("AAab/cdaa/cefg/.eh.,..../..../..../..AA", 132),
+        ("Aab.c/deffc/dgggh,...../...../....A", 144),
+        ("A.abbbc/ddeefgh,......./......A", 95),
+        ("A.abbccd/eeeffghi,......../.......A", 133),
+    ] {
+        let puzzle = statewave::formats::lookup(&format!("blocks:{board}")).unwrap().get(0);
+        assert_eq!(shortest(&puzzle.unwrap()), Some(moves));
+    }
+}

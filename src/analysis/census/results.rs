@@ -107,7 +107,8 @@ impl Totals {
 }
 
 impl<P> Findings<P> {
-    pub(crate) fn map<T>(self, convert: impl Fn(P) -> T) -> Findings<T> {
+    /// The same findings, with `convert` applied to each layout in them.
+    pub fn map<T>(self, convert: impl Fn(P) -> T) -> Findings<T> {
         let position = |Position { state, distance }| Position { state: convert(state), distance };
         let goal = |GoalFindings { goal, distance, count, position }: GoalFindings<P>| {
             GoalFindings { goal, distance, count, position: position.map(&convert) }

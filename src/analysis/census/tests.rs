@@ -87,6 +87,10 @@ impl Explorer for Tree<'_> {
         out.extend(layouts.iter().filter(|&&layout| layout == 0));
     }
 
+    fn named_places(&mut self, layouts: &[u64], out: &mut Vec<u64>) {
+        out.extend(layouts.iter().map(|&layout| layout.min(1)));
+    }
+
     fn code(&mut self, layout: u64) -> Code {
         layout.to_be_bytes().into()
     }
@@ -101,8 +105,9 @@ fn sets_are_searched_only_on_the_callers_pool() {
     let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     let mut options = Options::default();
     options.tuning.parallel_from = 4;
-    let wanted = Wanted { records_from: None, diameter: true };
-    let found = pool.install(|| of_sets(&Trees(&pool), wanted, &options, &mut drop)).unwrap();
+    let wanted = Wanted { records_from: None, diameter: true, goals: true };
+    let found =
+        pool.install(|| of_sets(&Trees(&pool), wanted, &options, &mut drop)).unwrap().findings;
     let totals = found.totals.unwrap();
     assert_eq!((totals.components, totals.distance, totals.diameter), (9, Some(13), Some(26)));
     assert_eq!(found.run.threads, 3);
