@@ -74,7 +74,7 @@ pub(super) fn run(mut job: Box<dyn Job + '_>, options: &Options) -> Result<Run, 
         limit_of(cluster.agree_on(job.checkpoint()))?;
     }
     if stopped_by.is_none() {
-        stopped_by = limit_of(job.conclude())?;
+        stopped_by = limit_of(cluster.agree_on(job.conclude()))?;
     }
     let traffic = [job.context().spilled_bytes(), cluster.sent_bytes() - sent_before];
     let traffic = cluster.agree_on_error(cluster.gather(traffic))?;
@@ -120,7 +120,8 @@ fn work(job: &mut dyn Job, options: &Options) -> SearchResult {
     Ok(())
 }
 
-fn limit_of(outcome: SearchResult) -> Result<Option<Limit>, Error> {
+/// The limit that halted a search, unless an error did.
+pub(super) fn limit_of(outcome: SearchResult) -> Result<Option<Limit>, Error> {
     match outcome {
         Ok(()) => Ok(None),
         Err(Halt::Limit(limit)) => Ok(Some(limit)),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::failure::Failure;
 use super::input::is_dash;
 use super::output::OutputFile;
+use super::{launch, process};
 use crate::draft::{Draft, WholeDraft, place};
 
 /// Text goes to a draft beside the file. [`commit`](Self::commit) renames the draft, and a drop
@@ -24,11 +25,10 @@ impl StagedFile {
     pub fn reserve(path: &Path, input: &Path) -> Result<Self, Failure> {
         let output = OutputFile::reserve(path, input)?;
         let is_stream = is_dash(path) || fs::metadata(path).is_ok_and(|found| !found.is_file());
-        let target = (!is_stream).then(|| place(path));
-        if let Some(Err(error)) = target.as_deref().map(Draft::new) {
-            let message = format!("cannot write a draft beside {}: {error}", path.display());
-            return Err(Failure::bad_input(message));
-        }
+        let target = (!is_stream && process::is_first()).then(|| place(path));
+        launch::together(target.as_deref().map(Draft::new).transpose().map_err(|error| {
+            Failure::bad_input(format!("cannot write a draft beside {}: {error}", path.display()))
+        }))?;
         Ok(Self { output, target, draft: None })
     }
 

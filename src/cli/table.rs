@@ -9,6 +9,7 @@ use super::ending;
 use super::failure::Failure;
 use super::flags::{SearchFlags, Source};
 use super::input::{Input, is_dash};
+use super::launch;
 use super::lone_search::LoneSearch;
 use super::memory;
 use super::output::{self, OutputFile};
@@ -40,7 +41,8 @@ pub struct Flags {
 
 pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
     let Flags { source, output: path, search: search_flags, .. } = flags;
-    if is_dash(path) || path == Path::new("/dev/stdout") && io::stdout().is_terminal() {
+    let is_terminal = || path == Path::new("/dev/stdout") && io::stdout().is_terminal();
+    if is_dash(path) || launch::holds_on_first(is_terminal)? {
         return Err(
             Failure::bad_input("a table is binary, and is read in place").help("give -o a file")
         );
@@ -63,11 +65,12 @@ pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
     };
     let tabulation =
         search.end(solver.write_table(&kind, (&mut files[0], path), &search.options))?;
+    let peak = memory::greatest_peak()?;
     if let Some(table) = &tabulation.table {
         StagedFile::commit(&mut files)?;
         csv_file.map_or(Ok(()), |mut file| file.write_whole(&csv::table(table)))?;
     }
-    let (subject, peak) = (input.subject(0, &puzzle, solver.metric()), memory::peak_resident());
+    let subject = input.subject(0, &puzzle, solver.metric());
     output::print(&match search_flags.json {
         _ if csv_path.is_some_and(is_dash) => String::new(),
         true => json::tabulation(&subject, &tabulation, peak),

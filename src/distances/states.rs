@@ -92,6 +92,9 @@ impl Solver {
         options: &Options,
         deliver: Deliver,
     ) -> Result<Option<Limit>, Error> {
+        if !options.cluster.is_alone() {
+            return Err(Error::Unsupported("states are listed by one process".to_owned()));
+        }
         let started = Instant::now();
         let (keep, max_depth) = match selection.filter {
             StateFilter::All => (Keep::Whole, options.max_depth),

@@ -57,6 +57,7 @@ pub(crate) trait DynSpace: Sync {
     /// The 64-bit words in a key.
     fn key_words(&self) -> usize;
     fn key_layout(&self) -> KeyLayout;
+    fn batch_size(&self) -> Option<usize>;
     fn identity(&self) -> Option<String>;
     fn kind(&self) -> GraphKind;
     fn start(&self) -> DynKey;
@@ -98,6 +99,7 @@ pub(crate) trait DynWordMoves: Sync {
     fn table_bytes(&self) -> u64;
     fn may_have_goals(&self, block: usize) -> bool;
     fn take_spare_bytes(&self, bytes: u64) -> u64;
+    fn is_connected(&self) -> bool;
     fn entry_block(&self, block: usize) -> usize;
     fn links(&self, block: usize, links: &mut Vec<Link>);
     fn links_out(&self, block: usize, links: &mut Vec<Link>);
@@ -116,6 +118,10 @@ pub(crate) struct Typed<'a, T: ?Sized>(pub &'a T);
 impl<K: Key> DynSpace for Typed<'_, dyn Space<Key = K> + '_> {
     fn key_words(&self) -> usize {
         K::WORDS
+    }
+
+    fn batch_size(&self) -> Option<usize> {
+        self.0.batch_size()
     }
 
     fn key_layout(&self) -> KeyLayout {
@@ -255,6 +261,10 @@ impl<K: Key> DynWordMoves for Typed<'_, dyn WordMoves<K> + '_> {
 
     fn links_out(&self, block: usize, links: &mut Vec<Link>) {
         self.0.links_out(block, links);
+    }
+
+    fn is_connected(&self) -> bool {
+        self.0.is_connected()
     }
 
     fn take_spare_bytes(&self, bytes: u64) -> u64 {

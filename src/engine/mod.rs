@@ -19,6 +19,7 @@ mod memory;
 mod options;
 mod order;
 mod ordered;
+pub(crate) mod pool;
 pub(crate) mod profile;
 mod question;
 mod quotient;

@@ -213,6 +213,8 @@ fn span(tasks: impl Iterator<Item = Duration>, cores: usize) -> Duration {
 /// The processor time of one worker in one job.
 struct TaskTimes {
     clock: Clock,
+    /// What one reading of the clock costs, which is no part of any task.
+    reading: Duration,
     /// The task in hand, and the time when it was taken.
     current: (Option<usize>, Duration),
     /// Each task's number, with its time.
@@ -223,13 +225,23 @@ struct TaskTimes {
 
 impl TaskTimes {
     fn new(clock: Clock) -> Self {
-        Self { clock, current: (None, clock()), tasks: Vec::new(), overhead: Duration::ZERO }
+        let readings = [(); 4].map(|()| clock());
+        let reading = readings.windows(2).map(|pair| pair[1] - pair[0]).min().unwrap_or_default();
+        Self {
+            clock,
+            reading,
+            current: (None, clock()),
+            tasks: Vec::new(),
+            overhead: Duration::ZERO,
+        }
     }
 
     fn start_task(&mut self, task: Option<usize>) {
         let now = (self.clock)();
         match std::mem::replace(&mut self.current, (task, now)) {
-            (Some(done), since) => self.tasks.push((done, now.saturating_sub(since))),
+            (Some(done), since) => {
+                self.tasks.push((done, now.saturating_sub(since + self.reading)))
+            }
             (None, since) => self.overhead += now.saturating_sub(since),
         }
     }

@@ -5,10 +5,10 @@ use std::sync::{Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
-use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+use rayon::{Scope, ThreadPool};
 
 use super::profile::{self, Stopwatch};
-use super::{Error, Halt, SearchResult, Threads};
+use super::{Error, Halt, SearchResult, Threads, pool};
 
 /// How long a thread with nothing to do spins before it goes to sleep.
 const LONGEST_SPIN: Duration = Duration::from_micros(500);
@@ -64,6 +64,37 @@ impl<W: Send> Workers<W> {
         self.for_each(parallelism, items.len(), &|worker, number| {
             let item = lock(&items[number]).take();
             item.map_or(Ok(()), |item| task(worker, item))
+        })
+    }
+
+    /// Runs `task` for each item of each of `homes`, until one fails. With several homes, a worker takes
+    /// the items of the home that has its number, and then helps with the homes that follow.
+    pub fn for_each_at_home<I: Iterator + Send>(
+        &self,
+        homes: Vec<I>,
+        task: &(dyn Fn(&mut W, I::Item) -> SearchResult + Sync),
+    ) -> SearchResult {
+        let (count, tasks) = (homes.len(), TaskQueue::new(homes.len()));
+        let is_empty = Vec::from_iter(homes.iter().map(|_| AtomicBool::new(false)));
+        let homes = homes.into_iter().map(|home| CachePadded::new(Mutex::new(home.enumerate())));
+        let homes = Vec::from_iter(homes);
+        self.scheduler.run(Parallelism::AllWorkers, &tasks, &|worker| {
+            let scratch = &mut *lock(&self.scratch[worker]);
+            for home in (worker..count).chain(0..worker.min(count)) {
+                let take = || lock(&homes[home]).next();
+                while !is_empty[home].load(Ordering::Relaxed) && !tasks.is_cancelled() {
+                    if let Some((place, item)) = take() {
+                        // The homes advance side by side, and the tasks are numbered in that order.
+                        profile::start_task(Some(place * count + home));
+                        task(scratch, item)?;
+                    } else {
+                        is_empty[home].store(true, Ordering::Relaxed);
+                    }
+                }
+            }
+            // No further helper need be woken.
+            tasks.next.store(count, Ordering::Relaxed);
+            Ok(())
         })
     }
 
@@ -163,7 +194,7 @@ impl Scheduler {
     fn pool(&self) -> Result<Option<&ThreadPool>, Error> {
         let Some(cell) = &self.own_pool else { return Ok(None) };
         if cell.get().is_none() {
-            let pool = ThreadPoolBuilder::new().num_threads(self.size() - 1).build();
+            let pool = pool::start(self.size() - 1);
             let refusal = |error| format!("cannot start {} threads: {error}", self.size());
             let pool = pool.map_err(|error| Error::Unsupported(refusal(error)))?;
             cell.get_or_init(|| pool);
@@ -237,12 +268,16 @@ impl TaskQueue {
     }
 
     pub fn take(&self) -> Option<usize> {
-        if self.cancelled.load(Ordering::Relaxed) {
+        if self.is_cancelled() {
             return None;
         }
         let task = Some(self.next.fetch_add(1, Ordering::Relaxed)).filter(|&it| it < self.end);
         profile::start_task(task);
         task
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
     }
 
     pub fn left(&self) -> usize {

@@ -101,8 +101,7 @@ impl ReadAs {
     }
 
     /// Whether some generator cannot be undone by one move of the metric with this name.
-    #[cfg(feature = "render")]
-    pub(crate) fn is_directed(&self, metric: &str) -> bool {
+    pub fn is_directed(&self, metric: &str) -> bool {
         self.lacks_inverses
             && !matches!(metric.parse(), Ok(super::Metric::Quarter | super::Metric::Half))
     }

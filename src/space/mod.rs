@@ -76,6 +76,13 @@ pub trait Space: Sync {
         }
     }
 
+    /// For a space whose every call is costly, as into another language: how many states to pass to
+    /// [`expand`](Self::expand) at a time, where a layer has so many. Their successors come on top of
+    /// [`Options::memory`](crate::Options::memory). By default they are few enough to stay in cache.
+    fn batch_size(&self) -> Option<usize> {
+        None
+    }
+
     /// Appends those of `states` that are solved. Override it to work across states.
     fn find_goals(&self, states: &[Self::Key], goals: &mut Vec<Self::Key>) {
         goals.extend(states.iter().filter(|&&state| self.is_goal(state)));

@@ -122,6 +122,12 @@ pub trait WordMoves<K>: Sync {
         block
     }
 
+    /// Whether every rank that has a state can surely be reached from every other.
+    #[doc(hidden)]
+    fn is_connected(&self) -> bool {
+        false
+    }
+
     /// The most memory that its own tables take, which the engine leaves out of its budget.
     fn table_bytes(&self) -> u64 {
         0

@@ -109,6 +109,9 @@ mod mpirun {
             ("solve klotski --count --boards", 0),
             ("hardest bloxorz:12", 0),
             ("enumerate hanoi:6", 0),
+            ("enumerate hanoi:9 --engine bitmap", 0),
+            ("hardest tiles:3x3 --engine bitmap", 0),
+            ("census shapes:3x3", 0),
             ("census rush:4x4", 0),
             ("census bickford-4x4", 0),
             ("solve list", 2),
@@ -165,7 +168,8 @@ mod mpirun {
             ("solve missing.txt", 2, "cannot read"),
             ("solve klotski --csv no/such/folder", 2, "cannot write"),
             ("solve klotski --bogus", 2, "unexpected argument"),
-            ("enumerate hanoi:6 --engine bitmap", 2, "one process"),
+            ("solve hanoi:6 --engine bitmap", 2, "one process"),
+            ("table hanoi:6 -o no/such/folder", 2, "cannot write"),
             ("solve klotski --max-depth 9", 3, ""),
         ] {
             let outcome = job(&sandbox, 2, arguments).exits(code);
@@ -192,6 +196,39 @@ mod mpirun {
         assert!(resumed.json()["resumed_from"].as_u64() >= Some(7), "{resumed:#?}");
         let alone = sandbox.run(&format!("{question} --max-depth {beyond}"));
         assert_eq!(answers(&resumed), answers(&alone));
+    }
+
+    #[test]
+    fn a_killed_rank_ends_a_search_on_bitmaps_and_other_ranks_resume_it() {
+        let sandbox = Sandbox::new();
+        let question = "enumerate hanoi:17 --engine bitmap --json --threads 1 --memory 256MiB";
+        let saving = format!("{question} --work-dir work --checkpoint-every 0");
+        let victim = "\"$@\" & until [ $(cat work/*.json | grep -o classes | wc -l) -gt 8 ]; \
+            do sleep 0.01; done 2>/dev/null; kill -9 $!; wait $!";
+        fs::write(sandbox.path("victim"), victim).unwrap();
+        let killed = job(&sandbox, 2, &format!("{saving} : -np 1 sh victim \"$0\" {saving}"));
+        assert_eq!(killed.exits(137).stdout, "");
+
+        let beyond = sandbox.read("work/statewave-manifest.json").matches("classes").count() + 2;
+        let resumed = job(&sandbox, 2, &format!("{saving} --max-depth {beyond}")).exits(3);
+        assert!(resumed.json()["resumed_from"].as_u64() >= Some(7), "{resumed:#?}");
+        let alone = sandbox.run(&format!("enumerate hanoi:17 --json --max-depth {beyond}"));
+        assert_eq!(answers(&resumed), answers(&alone));
+    }
+
+    #[test]
+    fn a_job_writes_the_table_that_one_process_does() {
+        let sandbox = Sandbox::new();
+        for (ranks, question) in
+            [(2, "tiles:3x3 --engine bitmap"), (3, "hanoi:9 --engine bitmap"), (2, "bloxorz:2")]
+        {
+            let alone = sandbox.run(&format!("table {question} -o alone --json")).exits(0);
+            let shared =
+                job(&sandbox, ranks, &format!("table {question} -o shared --json")).exits(0);
+            assert_eq!(answers(&shared), answers(&alone));
+            let [alone, shared] = ["alone", "shared"].map(|it| fs::read(sandbox.path(it)).unwrap());
+            assert!(alone == shared, "{question}");
+        }
     }
 
     #[test]

@@ -211,6 +211,8 @@ fn work_directories_of_format_2_resume() {
     check_fixture("format-2/enumerate", "enumerate hanoi:11,3", 1100);
     check_fixture("format-2/solve", "solve hanoi:9,3 --count", 500);
     check_fixture("format-2/solve-bitmap", "solve hanoi:9,3 --engine bitmap", 300);
+    check_fixture("format-2/bitmap-shares", "enumerate hanoi:9 --engine bitmap", 12);
+    check_fixture("format-2/census-shapes", "census shapes:3x3", 55);
 }
 
 /// Checks that a copy of `fixture` resumes from `depth`, and gives the answer to `question`.

@@ -57,13 +57,18 @@ pub fn on_ranks<T: Send>(ranks: usize, work: impl Fn(Cluster) -> T + Sync) -> Ve
 }
 
 /// A subject that takes each question to a cluster of the next size in a list.
-struct Shared<'a, T> {
+pub struct Shared<'a, T> {
     subject: &'a T,
     sizes: &'a [usize],
     asked: AtomicUsize,
 }
 
-impl<T: Sync> Shared<'_, T> {
+impl<'a, T: Sync> Shared<'a, T> {
+    /// Its first question goes to entry `first` of `sizes`, counted round.
+    pub fn new(subject: &'a T, sizes: &'a [usize], first: usize) -> Self {
+        Self { subject, sizes, asked: first.into() }
+    }
+
     /// Gives the answer that all ranks agree on. Only the last is told of any interrupt, time limit
     /// or fault, and rank 0 has another number of threads.
     fn ask<A: Clone + PartialEq + Send>(
@@ -117,7 +122,7 @@ impl<T: Subject<State: Send> + Sync> Subject for Shared<'_, T> {
 type Toys<'a> = Pairing<'a, Shared<'a, Toy<u64>>, u64>;
 
 fn with_toy(case: &Case<Toy<u64>>, sizes: &[usize], check: impl FnOnce(&Toys)) {
-    let subject = &Shared { subject: &case.rules, sizes, asked: case.graph.states.len().into() };
+    let subject = &Shared::new(&case.rules, sizes, case.graph.states.len());
     check(&Pairing { subject, graph: &case.graph, states: &case.graph.states });
 }
 
@@ -141,7 +146,7 @@ fn check_puzzles<R: Rules + Display>(cases: u32, generate: impl Fn(&mut Dice) ->
     for_all(cases, 50, generate, |Case { rules, graph, setting }| {
         let solver = check::solver(&rules.to_string());
         let states = &check::match_states(&solver, graph);
-        let subject = &Shared { subject: &solver, sizes: &[2, 3], asked: states.len().into() };
+        let subject = &Shared::new(&solver, &[2, 3], states.len());
         Pairing { subject, graph, states }.check_all(|| setting.options());
     });
 }

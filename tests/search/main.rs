@@ -15,6 +15,7 @@ mod blocks;
 mod bloxorz;
 mod census;
 mod cluster;
+mod cluster_bitmaps;
 mod deep;
 mod deepening;
 mod distances;

@@ -50,6 +50,7 @@ impl BitmapStage for Stage {
             }
             Self::Searching(search) if search.has_ended => {
                 let branching = engine.branching(&search.balls)?;
+                engine.free(search.balls.planes_mut());
                 let whole =
                     (branching.unwrap_or(search.branching.clone()), search.farthest.clone());
                 *self = Self::Done(EnumerateOutcome {

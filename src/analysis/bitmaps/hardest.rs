@@ -44,7 +44,8 @@ impl BitmapStage for Stage {
         // If the start is the only goal and moves can be undone, one search gives both distances.
         let is_same_both_ways =
             || space.kind().is_undirected() && space.goal_states() == Some(vec![space.start()]);
-        let done = |reached: &LayerSizes, search: &Search| {
+        let done = |reached: &LayerSizes, search: &mut Search| {
+            engine.free(search.balls.planes_mut());
             let (distances, farthest) = (search.counts.clone(), Some(search.farthest.clone()));
             Self::Done(HardestOutcome { reached: reached.clone(), distances, farthest })
         };
@@ -59,7 +60,9 @@ impl BitmapStage for Stage {
                 let top = if is_same_both_ways() { options.top } else { 0 };
                 search.advance(engine, SummaryRequest { top, goals: false })?;
             }
-            Self::Forward(search) if is_same_both_ways() => *self = done(&search.counts, search),
+            Self::Forward(search) if is_same_both_ways() => {
+                *self = done(&search.counts.clone(), search)
+            }
             Self::Forward(search) => {
                 let reached = search.turn_back(engine, options.top)?;
                 if let Self::Forward(search) = std::mem::take(self) {

@@ -111,6 +111,7 @@ impl<S: BitmapStage> Job for BitmapJob<'_, S> {
     }
 
     fn finish(self: Box<Self>) -> Report {
+        self.engine.free(self.stage.planes());
         self.engine.report()
     }
 }

@@ -102,7 +102,9 @@ pub(super) fn with_engine<T>(
     let (started, mut options) = (Instant::now(), options.clone());
     let former;
     let engine = match choose(space, workload, &mut options) {
-        Err(error @ (Error::WorkDirRefused { .. } | Error::TooLittleMemory { .. })) => {
+        Err(error @ (Error::WorkDirRefused { .. } | Error::TooLittleMemory { .. }))
+            if options.cluster.is_alone() =>
+        {
             former = space.with_former_ranking();
             let resumed = former.as_deref().and_then(|former| resume(former, workload, &options));
             Some(resumed.ok_or(error)??)
@@ -138,12 +140,30 @@ fn choose<'a>(
         let message = "iterative deepening only finds solutions: use another engine";
         return Err(Error::Unsupported(message.to_owned()));
     }
-    if !options.cluster.is_alone() {
+    let cluster = options.cluster.clone();
+    if !cluster.is_alone() && matches!(workload.question, Question::Solve { .. }) {
         let message =
-            "the bitmap engine runs in one process: use the table engine, or a single rank";
+            "the bitmap engine solves in one process: use the table engine, or a single rank";
         let is_refused = options.engine == Some(Engine::Bitmap);
         return if is_refused { Err(Error::Unsupported(message.to_owned())) } else { Ok(None) };
     }
+    // Processes differ in their threads and limits, so each may come to another choice.
+    let (engine, is_stopped) =
+        cluster.agree_on_error(choose_alone(space, workload, options).map_err(Into::into))?;
+    let choices = cluster.agree_on_error(cluster.gather([engine.is_some(), is_stopped]))?;
+    if choices.iter().any(|&[_, is_stopped]| is_stopped) {
+        options.work_dir = None;
+    }
+    let engine = engine.filter(|_| choices.iter().all(|&[has_bitmaps, _]| has_bitmaps));
+    engine.map(|engine| engine.open(workload.question, options)).transpose()
+}
+
+/// The bitmap engine if this process would take it, and whether a limit struck meanwhile.
+fn choose_alone<'a>(
+    space: &'a dyn QuestionSpace,
+    workload: &Workload,
+    options: &Options,
+) -> Result<(Option<BitmapEngine<'a>>, bool), Error> {
     // A search that has begun goes on with its own engine, whatever the limits are now.
     let chosen = options.engine.or_else(|| options.work_dir.as_deref().and_then(engine_of));
     let folds = options.symmetry == Symmetry::Full && space.has_symmetries();
@@ -156,10 +176,8 @@ fn choose<'a>(
         false => Preparation::Declined,
     };
     if preparation == Preparation::Stopped {
-        options.work_dir = None;
-        return Ok(None);
+        return Ok((None, true));
     }
-    let options = &*options;
     let plan = || space.bitmap_engine((workload.sources)().as_deref(), options);
     let refuse = |message: &str| Err(Error::Unsupported(message.to_owned()));
     let engine = match preparation {
@@ -179,7 +197,7 @@ fn choose<'a>(
         _ if is_free => faster_bitmaps(space, workload, options, &plan)?,
         _ => None,
     };
-    engine.map(|engine| engine.open(workload.question, options)).transpose()
+    Ok((engine, false))
 }
 
 /// The bitmap engine that `plan` gives, if the space has a ranking and that engine should be faster.

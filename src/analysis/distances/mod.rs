@@ -4,24 +4,25 @@ mod listing;
 mod sample;
 mod sorter;
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::Path;
+use std::time::Duration;
 
 pub(crate) use listing::{Filter, list};
 
 use super::choice::{self, QuestionSpace, Workload};
-use super::{Run, bitmaps, symmetry, tables};
+use super::{Run, bitmaps, job, symmetry, tables};
 use crate::engine::distances::{
     Body, Coding, Contents, FileWriter, Keep, Origin, Subject, TablePlan, fingerprint,
 };
-use crate::engine::{Engine, Error, Options, Question, SearchResult, Symmetry, Typed};
+use crate::engine::{Cluster, Engine, Error, Options, Question, SearchResult, Symmetry, Typed};
 use crate::space::{Key, Space};
 
 /// What became of a search for a distance table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tabulation {
-    /// What was written. It is `None` if a limit stopped the search.
+    /// What was written. It is `None` if a limit stopped the search, and on every rank but the first.
     pub table: Option<TableSummary>,
     /// How the search went.
     pub run: Run,
@@ -113,8 +114,6 @@ fn answer(
     let refuse = |message: &str| Err(Error::Unsupported(message.to_owned()));
     if options.symmetry == Symmetry::Full {
         return refuse("full symmetry would change the distances: use auto");
-    } else if !options.cluster.is_alone() {
-        return refuse("a distance table is made by one process");
     } else if plan.keep == Keep::Least && options.engine.is_some_and(|it| it != Engine::Bitmap) {
         return refuse("an additive table needs the bitmap engine");
     }
@@ -135,29 +134,46 @@ fn answer(
     let question = Question::Table { origin: plan.origin, keep: plan.keep };
     let workload = Workload { question, sources: &sources, folding: &folding, is_exhaustive: true };
 
-    let mut table = None;
+    let (mut table, cluster) = (None, &options.cluster);
     let conclude = &mut |measured: Measured, write_body: WriteBody| {
         let (mut contents, histogram) = measured.into_contents();
-        let mut writer = FileWriter::new(out, path)?;
+        let (is_first, mut nowhere) = (cluster.rank() == 0, io::sink());
+        let mut writer = FileWriter::new(if is_first { &mut *out } else { &mut nowhere }, path)?;
         let (body, own_histogram) = write_body(&contents, &mut writer)?;
         let histogram = own_histogram.unwrap_or(histogram);
         (contents.layers, contents.fingerprint) = (histogram.len(), fingerprint(space, &body));
         let bytes = writer.finish((subject.clone(), contents, body), &histogram)?;
-        table = Some(TableSummary::new(&contents, histogram, bytes));
+        table = is_first.then(|| TableSummary::new(&contents, histogram, bytes));
         Ok(())
     };
     let ((), run) = choice::with_engine(space, &workload, &options, |engine, options| {
         let run = match engine {
             Some(engine) => bitmaps::distances::run(engine, options, conclude),
-            None => tables::distances::run(
-                space.table_engine(folding.group.clone(), question, options)?,
-                options,
-                conclude,
-            ),
+            None => on_first_rank(options, &mut |options| {
+                let engine = space.table_engine(folding.group.clone(), question, options)?;
+                tables::distances::run(engine, options, conclude)
+            }),
         };
         Ok(((), run?))
     })?;
     Ok(Tabulation { table, run })
+}
+
+/// Leaves `search` to the first process of any cluster, and has the others wait for it.
+fn on_first_rank(
+    options: &Options,
+    search: &mut dyn FnMut(&Options) -> Result<Run, Error>,
+) -> Result<Run, Error> {
+    let (cluster, alone) =
+        (&options.cluster, Options { cluster: Cluster::default(), ..options.clone() });
+    let run = match cluster.rank() {
+        0 => search(&alone),
+        _ => Ok(Run::plain(Engine::Table, 0, Duration::ZERO)),
+    };
+    let run = cluster.agree_on_error(run.map_err(Into::into))?;
+    let stopped_by =
+        job::limit_of(cluster.agree_on(run.stopped_by.map_or(Ok(()), |it| Err(it.into()))))?;
+    Ok(Run { stopped_by, ..run })
 }
 
 impl Measure {

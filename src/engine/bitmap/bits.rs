@@ -62,15 +62,28 @@ impl Flags {
     /// The members that lie in `range`, from the least.
     #[inline]
     pub fn among(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let members = |index: usize| {
-            ones(self.0[index].load(Relaxed)).map(move |place| 64 * index + place as usize)
+        let Range { start, end } = range;
+        let members = move |index: usize| {
+            let from_start = !0 << start.saturating_sub(64 * index);
+            ones(self.0[index].load(Relaxed) & from_start).map(move |it| 64 * index + it as usize)
         };
-        let words = range.start / 64..range.end.div_ceil(64);
-        words.flat_map(members).filter(move |number| range.contains(number))
+        (start / 64..end.div_ceil(64)).flat_map(members).take_while(move |&number| number < end)
     }
 
     pub fn has_any(&self, range: Range<usize>) -> bool {
         self.among(range).next().is_some()
+    }
+
+    /// Its bits, 64 to a word.
+    pub fn words(&self) -> Vec<u64> {
+        self.0.iter().map(|word| word.load(Relaxed)).collect()
+    }
+
+    /// Adds the members of a set that has these `words`.
+    pub fn add_words(&self, words: &[u64]) {
+        for (own, &word) in self.0.iter().zip(words).filter(|it| *it.1 != 0) {
+            own.fetch_or(word, Relaxed);
+        }
     }
 
     pub fn count(&self) -> usize {

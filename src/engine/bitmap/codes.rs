@@ -88,6 +88,7 @@ impl BitmapEngine<'_> {
         for (_, plane) in bits.iter_mut().enumerate().filter(|(bit, _)| code >> bit & 1 != 0) {
             self.add_outer(plane, balls, Some(older))?;
         }
+        self.context.cluster.agree()?;
         coded.map_or(Ok(()), |coded| self.add_outer(coded, balls, None))
     }
 
@@ -125,7 +126,12 @@ impl BitmapEngine<'_> {
                         }
                     }
                     lock(&spare).push(buffer);
-                    self.context.check_limits()
+                    // The ranks that have their code must change all together, or not at all.
+                    if older.is_some() {
+                        self.context.check_limits()
+                    } else {
+                        self.check_limits_midway()
+                    }
                 },
             )
         })

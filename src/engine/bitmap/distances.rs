@@ -98,28 +98,42 @@ impl<'a> Packer<'a> {
         Self { engine, planes, dead, code_bits, spread: std::array::from_fn(spread) }
     }
 
-    /// Passes the codes of each shard in turn to `deliver`, after the number of its first block.
+    /// Passes the codes of each shard in turn to `deliver`, after the number of its first block. Of
+    /// several processes, only the first is passed any.
     fn run(&self, deliver: DeliverCodes) -> SearchResult {
-        let BitmapEngine { grids, workers, context, is_coloured, .. } = self.engine;
-        let packed = Vec::from_iter((0..workers.size()).map(|_| Mutex::new(Vec::new())));
+        let BitmapEngine { grids, workers, context, is_coloured, share, .. } = self.engine;
+        let batch = context.cluster.gather(workers.size())?.into_iter().min().unwrap_or(1);
+        let packed = Vec::from_iter((0..batch).map(|_| Mutex::new(Vec::new())));
         for (colour, grid) in grids.iter().enumerate().take(1 + usize::from(*is_coloured)) {
-            for first in (0..grid.shards()).step_by(packed.len()) {
+            for first in (0..grid.shards()).step_by(batch) {
                 context.check_limits()?;
-                let count = packed.len().min(grid.shards() - first);
+                let count = batch.min(grid.shards() - first);
                 workers.for_each(
                     self.engine.parallelism_for(grid.shards()),
                     count,
                     &|worker, at| {
-                        Ok(self.pack(
-                            colour,
-                            first + at,
-                            &mut worker.buffer,
-                            &mut lock(&packed[at]),
-                        )?)
+                        if share.has(first + at) {
+                            self.pack(
+                                colour,
+                                first + at,
+                                &mut worker.buffer,
+                                &mut lock(&packed[at]),
+                            )?;
+                        }
+                        Ok(())
                     },
                 )?;
                 for (shard, bytes) in (first..).zip(&packed[..count]) {
-                    deliver(grid.blocks_of(shard).start, &lock(bytes))?;
+                    let (mut bytes, owner) = (lock(bytes), share.owner(shard));
+                    if owner != 0 {
+                        let mut messages = vec![Vec::new(); share.processes()];
+                        messages[0] =
+                            if share.has(shard) { std::mem::take(&mut bytes) } else { Vec::new() };
+                        *bytes = context.cluster.exchange(messages)?.swap_remove(owner);
+                    }
+                    if context.cluster.rank() == 0 {
+                        deliver(grid.blocks_of(shard).start, &bytes)?;
+                    }
                 }
             }
         }

@@ -3,8 +3,9 @@
 use std::sync::{Arc, Mutex};
 
 use super::codec::{decode, encode};
+use super::share::Share;
 use crate::engine::Error;
-use crate::engine::format::{self, Extent, PlaneAddress};
+use crate::engine::format::{self, Extent, PlaneAddress, PlanePlace};
 use crate::engine::store::{DataFile, Frames, OpenFile, Store};
 use crate::engine::workers::lock;
 use crate::sort::ColdSort;
@@ -12,10 +13,12 @@ use crate::sort::ColdSort;
 /// The shards that a frame of the index lists.
 const INDEX_FRAME: usize = 4096;
 
-/// The shards of a plane that are not empty. The default has none.
+/// This process's shards of a plane that are not empty. The default has none.
 #[derive(Clone, Default)]
 pub(super) struct EncodedPlane {
-    address: Option<PlaneAddress>,
+    /// Where it is stored. Of a plane that several processes have written, each knows only its own
+    /// address until a checkpoint.
+    pub(super) addresses: Vec<PlaneAddress>,
     content: Arc<Content>,
 }
 
@@ -23,41 +26,57 @@ pub(super) struct EncodedPlane {
 struct Content {
     /// From the least shard.
     shards: Vec<(usize, Code)>,
-    file: Option<Arc<DataFile>>,
+    files: Vec<Arc<DataFile>>,
 }
 
 enum Code {
     Heap(Box<[u8]>),
-    Frame(Extent),
+    /// In the file that has this place in the list.
+    Frame(usize, Extent),
 }
 
 impl EncodedPlane {
     pub(super) fn save(&self) -> format::EncodedPlane {
-        format::EncodedPlane { place: self.address }
+        let place = match self.addresses[..] {
+            [] => None,
+            [whole] => Some(PlanePlace::Whole(whole)),
+            _ => Some(PlanePlace::Shares(self.addresses.clone())),
+        };
+        format::EncodedPlane { place }
     }
 
     /// The plane that `saved` names. It reads as empty until it is [adopted](Self::adopt).
     pub(super) fn restore(saved: format::EncodedPlane) -> Self {
-        Self { address: saved.place, content: Arc::default() }
+        let addresses = match saved.place {
+            None => Vec::new(),
+            Some(PlanePlace::Whole(address)) => vec![address],
+            Some(PlanePlace::Shares(addresses)) => addresses,
+        };
+        Self { addresses, content: Arc::default() }
     }
 
-    /// Reads the index of one that came from a checkpoint.
-    pub(super) fn adopt(&mut self, store: &Store) -> Result<(), Error> {
-        let Some(PlaneAddress { file, index }) = self.address else { return Ok(()) };
-        let (file, mut shards) = (store.named_file(file)?, Vec::new());
-        file.open()?.read(index, |payload| {
-            for entry in payload.as_chunks::<8>().0.as_chunks::<3>().0 {
-                let [shard, offset, bytes] = entry.map(u64::from_le_bytes);
-                shards.push((shard as usize, Code::Frame(Extent { offset, bytes })));
-            }
-            Ok::<_, Error>(())
-        })?;
-        self.content = Arc::new(Content { shards, file: Some(file) });
+    /// Finds the shards of `share` in one that came from a checkpoint, whichever process wrote them.
+    pub(super) fn adopt(&mut self, store: &Store, share: Share) -> Result<(), Error> {
+        let Content { mut shards, mut files } = Content::default();
+        for &PlaneAddress { file, index } in &self.addresses {
+            let file = store.listed_file(file)?;
+            file.open()?.read(index, |payload| {
+                for entry in payload.as_chunks::<8>().0.as_chunks::<3>().0 {
+                    let [shard, offset, bytes] = entry.map(u64::from_le_bytes);
+                    let code = Code::Frame(files.len(), Extent { offset, bytes });
+                    shards.extend(share.has(shard as usize).then_some((shard as usize, code)));
+                }
+                Ok::<_, Error>(())
+            })?;
+            files.push(file);
+        }
+        shards.cold_sort_by_key(|&(shard, _)| shard);
+        self.content = Arc::new(Content { shards, files });
         Ok(())
     }
 
-    pub(super) fn file(&self) -> Option<&Arc<DataFile>> {
-        self.content.file.as_ref()
+    pub(super) fn files(&self) -> &[Arc<DataFile>] {
+        &self.content.files
     }
 
     fn code(&self, shard: usize) -> Option<&Code> {
@@ -71,14 +90,14 @@ impl EncodedPlane {
 
     /// Fills `words` with `shard`.
     pub(super) fn read(&self, shard: usize, words: &mut [u64]) -> Result<(), Error> {
-        match (self.code(shard), self.file()) {
-            (Some(Code::Heap(bytes)), _) => decode(bytes, words).expect("it was coded here"),
-            (Some(&Code::Frame(extent)), Some(file)) => {
-                let file = file.open()?;
+        match self.code(shard) {
+            Some(Code::Heap(bytes)) => decode(bytes, words).expect("it was coded here"),
+            Some(&Code::Frame(file, extent)) => {
+                let file = self.files()[file].open()?;
                 let misfit = || file.damaged(format!("shard {shard} has the wrong size"));
                 file.read(extent, |bytes| decode(bytes, words).ok_or_else(misfit))?;
             }
-            _ => words.fill(0),
+            None => words.fill(0),
         }
         Ok(())
     }
@@ -109,7 +128,7 @@ impl PlaneEncoder {
         }
         let (bytes, code) = if let Some(file) = &self.file {
             frames.push(|payload| encode(words, payload));
-            (frames.len(), Code::Frame(file.append(frames)?))
+            (frames.len(), Code::Frame(0, file.append(frames)?))
         } else {
             let mut bytes = Vec::new();
             encode(words, &mut bytes);
@@ -123,8 +142,8 @@ impl PlaneEncoder {
         let mut shards = std::mem::take(&mut *lock(&self.shards));
         shards.cold_sort_by_key(|&(shard, _)| shard);
         let address = self.file.as_ref().map(|file| write_index(file, &shards)).transpose()?;
-        let content = Content { shards, file: self.file.map(|open| open.file) };
-        Ok(EncodedPlane { address, content: Arc::new(content) })
+        let content = Content { shards, files: Vec::from_iter(self.file.map(|open| open.file)) };
+        Ok(EncodedPlane { addresses: Vec::from_iter(address), content: Arc::new(content) })
     }
 }
 
@@ -133,7 +152,7 @@ fn write_index(file: &OpenFile, shards: &[(usize, Code)]) -> Result<PlaneAddress
     for entries in shards.chunks(INDEX_FRAME) {
         frames.push(|payload| {
             for (shard, code) in entries {
-                if let Code::Frame(Extent { offset, bytes }) = *code {
+                if let Code::Frame(_, Extent { offset, bytes }) = *code {
                     payload.extend([*shard as u64, offset, bytes].map(u64::to_le_bytes).concat());
                 }
             }

@@ -41,6 +41,11 @@ impl Grid {
         [Self { end_block: block, ..self }, Self { first_block: block, ..self }]
     }
 
+    /// The same blocks, each as a shard of its own.
+    pub fn by_blocks(self) -> Self {
+        Self { shard_bits: 0, ..self }
+    }
+
     pub fn blocks(&self) -> Range<usize> {
         self.first_block..self.end_block
     }

@@ -1,7 +1,7 @@
-//! Lists the first states of a layer after it is made, and only if it may be one of the deepest.
+//! Lists the first states of a layer only if it may be one of the deepest.
 //!
-//! To list a layer can mean unranking most of it. A few of its states are enough to show that as many
-//! states as are wanted lie deeper.
+//! To list a layer can mean unranking most of it, and every worker has a cost of its own. A count of the
+//! states to come, or a few samples, can show that as many states as are wanted lie deeper.
 
 use hashbrown::HashSet;
 
@@ -26,16 +26,59 @@ pub(super) struct Frontier<'a> {
     blocks: &'a Flags,
 }
 
+/// When the first states of a layer are listed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Listing {
+    Never,
+    During,
+    /// Once it is made, unless enough states lie deeper.
+    Afterwards,
+}
+
 impl BitmapEngine<'_> {
-    /// Whether a layer can be listed once it is made. Spaces that give no costs have cheap ranks or
-    /// close lower bounds, and gain nothing by that.
-    pub(super) fn lists_afterwards(&self) -> bool {
-        self.costs.is_some() && self.fits() && !self.is_coloured
+    /// When to list `top` states of the next layer of `balls`.
+    pub(super) fn listing(&self, balls: &mut Balls, top: usize) -> SearchResult<Listing> {
+        if top > 0 && balls.unreached.is_none() {
+            balls.unreached = self.count_unreached(balls)?;
+        }
+        Ok(match balls.unreached {
+            _ if top == 0 => Listing::Never,
+            // The next layer has the other colour, so all of these lie beyond it.
+            Some(counts) if self.is_coloured && counts[balls.outer.colour] >= top as u64 => {
+                Listing::Never
+            }
+            _ if self.is_coloured || !self.fits() => Listing::During,
+            // Any other space has cheap ranks or close lower bounds, and gains nothing by samples.
+            None if self.costs.is_none() => Listing::During,
+            _ => Listing::Afterwards,
+        })
+    }
+
+    /// For each colour, the states that `balls` lack, if the search is sure to reach them all.
+    fn count_unreached(&self, balls: &mut Balls) -> SearchResult<Option<[u64; 2]>> {
+        let moves = self.word_moves.as_deref().filter(|moves| moves.is_connected() && self.fits());
+        let (Some(moves), mut unreached) = (moves, [0; 2]) else { return Ok(None) };
+        for plane in
+            [&mut balls.outer, &mut balls.inner].into_iter().take(1 + usize::from(self.is_coloured))
+        {
+            let slab = plane.slab.as_mut().expect("the planes are loaded");
+            let parallelism = self.parallelism(self.grids[0].blocks().len() as u64 / 16);
+            let summary = self.summarise(0, || {
+                self.for_each_part(parallelism, slab, None, &|worker, part| {
+                    for (block, &count) in part.blocks.zip(&*part.counts) {
+                        worker.summary.states += u64::from(moves.block_states(block) - count);
+                    }
+                    Ok(())
+                })
+            })?;
+            unreached[plane.colour] = summary.states;
+        }
+        Ok(Some(unreached))
     }
 }
 
 impl<'a> Frontier<'a> {
-    /// The engine must [list afterwards](BitmapEngine::lists_afterwards), and have advanced `balls`.
+    /// The engine must [list afterwards](Listing::Afterwards), and have advanced `balls`.
     pub fn new(engine: &'a BitmapEngine<'a>, balls: &'a Balls) -> Self {
         let parts = (&balls.inner.slab, &balls.outer.slab, &balls.frontier);
         let (Some(inner), Some(outer), Some(blocks)) = parts else {
@@ -52,10 +95,13 @@ impl<'a> Frontier<'a> {
         top: usize,
     ) -> SearchResult<Vec<DynKey>> {
         let samples = top.saturating_mul(SAMPLES_PER_LISTED).saturating_add(SAMPLES);
-        if top == 0 || width > samples as u64 && self.leads_to(top, direction, samples)? {
+        let (engine, grid) = (self.engine, &self.engine.grids[0]);
+        // A process can judge only the samples, and the successors, that lie in its own share.
+        let spread = samples.saturating_mul(engine.share.processes().pow(2));
+        let has_deeper = || engine.context.cluster.any(self.leads_to(top, direction, spread)?);
+        if width > samples as u64 && has_deeper()? {
             return Ok(Vec::new());
         }
-        let (engine, grid) = (self.engine, &self.engine.grids[0]);
         let summary = engine.summarise(top, || {
             engine.workers.for_each(engine.parallelism(width), grid.shards(), &|worker, shard| {
                 for block in self.blocks.among(grid.blocks_of(shard)) {
@@ -91,7 +137,7 @@ impl<'a> Frontier<'a> {
                 direction,
             )?;
             let successors = loops.rank_successors(&mut keys).into_iter();
-            deeper.extend(successors.filter(|&rank| !self.outer.has(rank)));
+            deeper.extend(successors.filter(|&rank| self.outer.get(rank) == Some(false)));
         }
         Ok(deeper.len() >= count)
     }

@@ -208,7 +208,8 @@ impl<K: Key> KeyLoops for Loops<'_, K> {
         for place in ones(word) {
             onward.clear();
             self.space.successors(self.unrank(first_rank + place)?, onward);
-            let is_parent = onward.iter().any(|&next| window.has(self.ranking.rank(next)));
+            let is_parent =
+                onward.iter().any(|&next| window.get(self.ranking.rank(next)) == Some(true));
             parents |= u64::from(is_parent) << place;
         }
         Ok(parents)

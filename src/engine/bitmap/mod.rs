@@ -2,7 +2,8 @@
 //!
 //! A search is two [`Balls`]. The next is made by [`words`] where the space has word moves, and by
 //! [`states`] elsewhere or where those are known to be slower. Both work on a slab of shards, which is the whole plane if that fits in
-//! memory, and one segment after another if not; [`storage`] hides the difference.
+//! memory, and one segment after another if not; [`storage`] hides the difference. On a cluster each process
+//! holds a [`share`] of the shards, and reads the blocks of the others through [`remote`].
 //!
 //! The engine is not generic over the key type. The [`loops`] that touch keys are.
 
@@ -14,9 +15,12 @@ mod encoded;
 mod grid;
 mod listing;
 mod loops;
+mod parts;
 mod passes;
 mod plan;
 mod plane;
+mod remote;
+mod share;
 mod slab;
 mod snapshot;
 mod states;
@@ -31,10 +35,11 @@ use bits::Flags;
 pub(crate) use codes::{CodePlanes, coding};
 use encoded::{EncodedPlane, PlaneEncoder};
 use grid::{Grid, MOST_SHARD_WORDS};
-use listing::Frontier;
+use listing::{Frontier, Listing};
 use loops::{KeyLoops, Loops, broken_ranking};
 use plan::{Placement, Plan};
 pub(crate) use plane::{Balls, Plane};
+use share::Share;
 use slab::Slab;
 use states::StateStep;
 pub(crate) use summary::{Summary, SummaryRequest};
@@ -66,10 +71,15 @@ pub(crate) struct BitmapEngine<'a> {
     /// Whether layers alternate between two grids. If not, the two are the same.
     is_coloured: bool,
     grids: [Grid; 2],
+    share: Share,
     plan: Plan,
+    /// Whether the search is expected to write to most pages of its planes.
+    fills_planes: bool,
     /// The room for the shards in hand, while the planes are in the store.
     segment: Mutex<Option<Slab>>,
     window: Mutex<Option<Slab>>,
+    /// The room for blocks of other processes.
+    remote_window: Mutex<Option<Slab>>,
     snapshot_bytes: AtomicU64,
     /// The file that snapshots share. It is declared before `context`, so that it is removed while
     /// the directory is still locked.
@@ -90,6 +100,8 @@ struct Worker {
     keys: AnyBuffers,
     links: Vec<Link>,
     buffer: Vec<u64>,
+    /// The words of some blocks, on their way to another process.
+    gathered: Vec<u64>,
     /// The ranks of the states to expand next.
     ranks: Vec<u64>,
     /// The word and the bit of each of their successors.
@@ -159,7 +171,11 @@ impl<'a> BitmapEngine<'a> {
             codes::bits_per_rank(coding(plan.keep, space.kind().is_undirected()), split.is_some())
         });
         let workers = Workers::new(options.threads, Worker::default);
+        let share = Share::new(&options.cluster, grids[0].shards());
         Ok(Self {
+            share,
+            fills_planes: options.max_depth.is_none(),
+            remote_window: Mutex::default(),
             space,
             loops,
             ranking,
@@ -168,7 +184,7 @@ impl<'a> BitmapEngine<'a> {
             is_coloured: split.is_some(),
             grids,
             plan: Plan::new(
-                (&grids, code_bits),
+                (&grids, share, code_bits),
                 space.key_words(),
                 table_bytes,
                 workers.size(),
@@ -199,7 +215,13 @@ impl<'a> BitmapEngine<'a> {
 
     /// Locks the work directory for `question`, if the options give one.
     pub fn open(mut self, question: Question, options: &Options) -> Result<Self, Error> {
-        self.plan.check()?;
+        // A halt leaves resident planes and stored ones in different states, so all have the same kind.
+        let cluster = &options.cluster;
+        let checked = self.plan.check().map_err(Into::into);
+        if cluster.agree_on_error(checked.and_then(|()| cluster.any(!self.fits())))? {
+            self.plan.evict();
+        }
+        self.fills_planes &= !matches!(question, Question::Solve { .. });
         let subject = || Subject::new(question, self.space, Engine::Bitmap);
         self.context = Context::new(options, subject)?;
         if let Some(moves) = &self.word_moves {
@@ -227,7 +249,8 @@ impl<'a> BitmapEngine<'a> {
     /// a state at a time, and by word moves. A way that is not open takes forever.
     pub fn layer_times(&self, costs: &Costs, width: f64, blocks: f64) -> [f64; 2] {
         let words = blocks * self.grids[0].block_words as f64;
-        let may_use_states = !self.has_word_moves() || self.fits() && !self.is_coloured;
+        let may_alternate = self.fits() && !self.is_coloured && self.share.is_whole();
+        let may_use_states = !self.has_word_moves() || may_alternate;
         [
             may_use_states.then_some(width * costs.ranked_state + words * SCAN_TIME),
             self.has_word_moves().then_some(words * costs.word),
@@ -269,13 +292,14 @@ impl<'a> BitmapEngine<'a> {
         let grid = &self.grids[colour];
         let places: Vec<_> =
             ranks.iter().filter_map(|&r| Some((grid.locate(r)?, r % 64))).collect();
-        for places in places.chunk_by(|first, second| first.0.0 == second.0.0) {
+        let shards = places.chunk_by(|first, second| first.0.0 == second.0.0);
+        for places in shards.filter(|places| self.share.has(places[0].0.0)) {
             let mut words = vec![0; grid.shard_words()];
             places.iter().for_each(|&((_, word), place)| words[word] |= 1 << place);
             encoder.put(places[0].0.0, &words, &mut Frames::default())?;
         }
         let inner = Plane::new(colour ^ usize::from(self.is_coloured), EncodedPlane::default());
-        Ok(Balls { inner, outer: Plane::new(colour, encoder.finish()?), frontier: None })
+        Ok(Balls::new(inner, Plane::new(colour, encoder.finish()?)))
     }
 
     /// Adds a layer to `balls`, whose frontier has `width` states. If it is halted they are as they
@@ -288,26 +312,26 @@ impl<'a> BitmapEngine<'a> {
         request: SummaryRequest,
     ) -> SearchResult<Summary> {
         self.load_planes(balls)?;
-        let frontier = &balls.frontier.take().unwrap_or_else(|| self.blocks_in_use(&balls.outer));
-        let (engine, gained) = (self, self.no_blocks());
+        let in_use = || self.unite(self.blocks_in_use(&balls.outer));
+        let frontier = &balls.frontier.take().map_or_else(in_use, Ok)?;
+        let (engine, gained, blocks) = (self, self.no_blocks(), frontier.count());
         let word_moves = self.word_moves.as_deref().filter(|_| {
-            let times = |costs| self.layer_times(costs, width as f64, frontier.count() as f64);
+            let times = |costs| self.layer_times(costs, width as f64, blocks as f64);
             self.costs.as_ref().map(times).is_none_or(|[by_states, by_words]| by_words <= by_states)
         });
         let work = match word_moves {
-            Some(_) => {
-                frontier.count() as u64 * (BLOCK_WORK + self.grids[0].block_words as u64 / 8)
-            }
+            Some(_) => blocks as u64 * (BLOCK_WORK + self.grids[0].block_words as u64 / 8),
             None => width,
         };
         let parallelism = self.parallelism(work);
-        let (top, lists_afterwards) = (request.top, self.lists_afterwards());
-        let request = SummaryRequest { top: if lists_afterwards { 0 } else { top }, ..request };
+        let (top, listing) = (request.top, self.listing(balls, request.top)?);
+        let request =
+            SummaryRequest { top: if listing == Listing::During { top } else { 0 }, ..request };
         let mut summary = self.summarise(request.top, || match word_moves {
             Some(moves) => {
                 let gained = &gained;
                 WordStep { engine, moves, direction, request, parallelism, frontier, gained }
-                    .run(balls)
+                    .run(balls, blocks)
             }
             None => {
                 StateStep { engine, direction, request, parallelism, frontier, gained: &gained }
@@ -315,8 +339,10 @@ impl<'a> BitmapEngine<'a> {
             }
         })?;
         std::mem::swap(&mut balls.inner, &mut balls.outer);
-        balls.frontier = Some(gained);
-        if lists_afterwards {
+        balls.frontier = Some(self.unite(gained)?);
+        balls.unreached.iter_mut().for_each(|it| it[balls.outer.colour] -= summary.states);
+        let is_early = balls.unreached.is_some_and(|it| it[0] >= top as u64);
+        if listing == Listing::Afterwards && !is_early {
             summary.first =
                 Frontier::new(self, balls).first_states(summary.states, direction, top)?;
         }
@@ -325,11 +351,12 @@ impl<'a> BitmapEngine<'a> {
     }
 
     /// Those of the ascending `ranks` that the search of `balls` has reached, in order.
-    pub fn reached(&self, balls: &Balls, ranks: &[u64]) -> Result<Vec<u64>, Error> {
+    pub fn reached(&self, balls: &Balls, ranks: &[u64]) -> SearchResult<Vec<u64>> {
         let mut reached = Vec::new();
         for plane in self.planes_of(balls) {
             reached.extend(plane.select(&self.grids[plane.colour], ranks)?);
         }
+        let mut reached = self.context.cluster.gather(reached)?.concat();
         reached.sort_unstable();
         Ok(reached)
     }
@@ -354,7 +381,13 @@ impl<'a> BitmapEngine<'a> {
         Flags::new(self.grids[1].blocks().end)
     }
 
-    /// The blocks of `plane` that can have a bit set.
+    /// Whether another process holds `block` of `grid`.
+    #[inline]
+    fn is_remote(&self, grid: &Grid, block: usize) -> bool {
+        !self.share.has(grid.locate_block(block).0)
+    }
+
+    /// This process's blocks of `plane` that can have a bit set.
     fn blocks_in_use(&self, plane: &Plane) -> Flags {
         let (grid, blocks) = (&self.grids[plane.colour], self.no_blocks());
         let shards = (0..grid.shards()).filter(|&shard| plane.may_have(shard));

@@ -61,7 +61,7 @@ impl BitmapEngine<'_> {
     /// search then takes those as seen, and keeps to the reached states without a third plane.
     pub fn turn_back(&self, balls: &mut Balls, top: usize) -> SearchResult<Summary> {
         self.load_planes(balls)?;
-        let Balls { inner, outer, frontier } = balls;
+        let Balls { inner, outer, frontier, unreached } = balls;
         let (grid, is_directed) = (&self.grids[0], !self.stays_within_reach());
         let excluded = |reached: u64| if is_directed { !reached } else { 0 };
         let parallelism = self.parallelism_for(grid.shards());
@@ -105,7 +105,7 @@ impl BitmapEngine<'_> {
             )
         })?;
         std::mem::swap(inner, outer);
-        *frontier = None;
+        (*frontier, *unreached) = (None, None);
         Ok(summary)
     }
 }

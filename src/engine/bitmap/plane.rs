@@ -15,16 +15,22 @@ pub(crate) struct Balls {
     pub(super) outer: Plane,
     /// The blocks that hold the frontier. Without it, any block might.
     pub(super) frontier: Option<Flags>,
+    /// For each colour, the states that are still to come, once those have been counted.
+    pub(super) unreached: Option<[u64; 2]>,
 }
 
 impl Balls {
+    pub(super) fn new(inner: Plane, outer: Plane) -> Self {
+        Self { inner, outer, frontier: None, unreached: None }
+    }
+
     /// Its stored form. Both planes must be in the store.
     pub fn save(&self) -> format::Balls {
         format::Balls { inner: self.inner.save(), outer: self.outer.save() }
     }
 
     pub fn restore(format::Balls { inner, outer }: format::Balls) -> Self {
-        Self { inner: Plane::restore(inner), outer: Plane::restore(outer), frontier: None }
+        Self::new(Plane::restore(inner), Plane::restore(outer))
     }
 
     pub fn planes_mut(&mut self) -> Vec<&mut Plane> {
@@ -60,9 +66,12 @@ impl Plane {
         Self { colour: saved.colour, encoded: saved.encoded.map(EncodedPlane::restore), slab: None }
     }
 
-    /// Whether `shard` can have a bit set.
+    /// Whether this process has `shard`, and it can have a bit set.
     pub(super) fn may_have(&self, shard: usize) -> bool {
-        self.encoded.as_ref().is_none_or(|encoded| encoded.has_shard(shard))
+        match (&self.encoded, &self.slab) {
+            (Some(encoded), _) => encoded.has_shard(shard),
+            (None, slab) => slab.as_ref().is_some_and(|slab| slab.slot(shard).is_some()),
+        }
     }
 
     /// The words of `shard`, which are read into `buffer` unless the plane is resident.

@@ -4,7 +4,7 @@ use super::bits::count_ones;
 use super::grid::Grid;
 use crate::cpu::Cpu;
 use crate::engine::Limit;
-use crate::engine::memory::Buffer;
+use crate::engine::memory::{Buffer, Spent};
 
 /// Room for some shards, side by side: a whole plane, or the part of a stored one that is in hand.
 pub(super) struct Slab {
@@ -47,8 +47,9 @@ impl Slab {
         &self.shards
     }
 
+    /// The place of `shard` among those that are here.
     #[inline]
-    fn slot(&self, shard: usize) -> Option<usize> {
+    pub fn slot(&self, shard: usize) -> Option<usize> {
         if self.is_run {
             shard.checked_sub(*self.shards.first()?).filter(|&slot| slot < self.shards.len())
         } else {
@@ -81,10 +82,10 @@ impl Slab {
         Some(self.counts[self.index_of(block)?])
     }
 
-    /// Whether `rank` is here, and set.
-    pub fn has(&self, rank: u64) -> bool {
-        let word = self.grid.locate(rank).and_then(|(shard, word)| Some(self.shard(shard)?[word]));
-        word.is_some_and(|word| word >> (rank % 64) & 1 != 0)
+    /// Whether `rank` is set, if it is here.
+    pub fn get(&self, rank: u64) -> Option<bool> {
+        let (shard, word) = self.grid.locate(rank)?;
+        Some(self.shard(shard)?[word] >> (rank % 64) & 1 != 0)
     }
 
     /// The words of all its shards.
@@ -94,6 +95,18 @@ impl Slab {
 
     pub fn words_mut(&mut self) -> &mut [u64] {
         &mut self.words[..self.shards.len() * self.grid.shard_words()]
+    }
+
+    /// Its grid, its shards, and their words and counts.
+    pub fn split_mut(&mut self) -> (&Grid, &[usize], &mut [u64], &mut [u32]) {
+        let Self { grid, shards, words, counts, .. } = self;
+        let [words_used, blocks] =
+            [grid.shard_words(), grid.shard_blocks()].map(|it| it * shards.len());
+        (grid, shards, &mut words[..words_used], &mut counts[..blocks])
+    }
+
+    pub fn into_spent(self) -> Option<Spent> {
+        self.words.into_spent()
     }
 
     pub fn shards_mut(&mut self) -> impl Iterator<Item = ShardMut<'_>> {

@@ -19,7 +19,7 @@ impl BitmapEngine<'_> {
         if width > self.parallel_from.saturating_mul(4).min(MOST_LISTED as u64) {
             return Ok(None);
         }
-        let Balls { inner, outer, frontier } = balls;
+        let Balls { inner, outer, frontier, .. } = balls;
         let (grid, mut ranks) = (&self.grids[outer.colour], Vec::new());
         let (mut outer_buffer, mut inner_buffer) = (Vec::new(), Vec::new());
         let has_frontier = |block: &usize| frontier.as_ref().is_none_or(|it| it.has(*block));

@@ -10,7 +10,7 @@ use super::plane::{Balls, Plane};
 use super::slab::Slab;
 use crate::engine::context::Report;
 use crate::engine::format::Search;
-use crate::engine::workers::lock;
+use crate::engine::workers::{Parallelism, lock};
 use crate::engine::{Engine, Error, Event, Limit, Log, LogFiles, SearchResult, SpillBuffer};
 
 impl BitmapEngine<'_> {
@@ -18,22 +18,30 @@ impl BitmapEngine<'_> {
     pub fn adopt(&self, planes: Vec<&mut Plane>) -> Result<(), Error> {
         let Some(store) = &self.context.store else { return Ok(()) };
         let mut encoded = planes.into_iter().filter_map(|plane| plane.encoded.as_mut());
-        encoded.try_for_each(|plane| plane.adopt(store))
+        encoded.try_for_each(|plane| plane.adopt(store, self.share))
     }
 
     /// Seals `logs`. Fails if they have outgrown the memory.
     pub fn seal(&self, logs: Vec<&mut Log>) -> SearchResult {
         logs.into_iter().try_for_each(|log| log.seal(&self.context))?;
         let is_full = !self.context.has_store() && self.side_table_bytes() == 0;
-        if is_full { Err(Limit::Memory.into()) } else { Ok(()) }
+        if is_full { Err(Limit::Memory.into()) } else { self.context.cluster.agree() }
     }
 
     /// Writes to the store whichever of `planes` is not there. There must be a store.
     pub fn archive(&self, planes: &mut [&mut Plane]) -> SearchResult {
+        let store = self.context.store.as_ref();
         for plane in planes {
             if let (None, Some(slab)) = (&plane.encoded, &plane.slab) {
-                let encoder = PlaneEncoder::new(self.context.store.as_ref())?;
-                plane.encoded = Some(self.encode(encoder, slab, slab.shards())?.0);
+                plane.encoded =
+                    Some(self.encode(PlaneEncoder::new(store)?, slab, slab.shards())?.0);
+            }
+            if let (Some(store), Some(encoded), false) =
+                (store, &mut plane.encoded, self.share.is_whole())
+            {
+                let own = encoded.addresses.iter().filter(|address| store.owns(address.file));
+                encoded.addresses =
+                    self.context.cluster.gather(Vec::from_iter(own.copied()))?.concat();
             }
         }
         Ok(())
@@ -46,7 +54,8 @@ impl BitmapEngine<'_> {
         planes: &[&mut Plane],
         logs: LogFiles,
     ) -> Result<(), Error> {
-        let files = planes.iter().filter_map(|plane| plane.encoded.as_ref()?.file().cloned());
+        let files =
+            planes.iter().flat_map(|plane| &plane.encoded).flat_map(|it| it.files()).cloned();
         self.context.commit(&[], search, files.chain(logs.0).collect())
     }
 
@@ -63,7 +72,20 @@ impl BitmapEngine<'_> {
 
     /// Makes the planes of `balls` resident, if that is where they belong.
     pub(super) fn load_planes(&self, balls: &mut Balls) -> SearchResult {
-        self.load_plane(&mut balls.inner).and_then(|()| self.load_plane(&mut balls.outer))
+        self.load_plane(&mut balls.inner)?;
+        self.load_plane(&mut balls.outer)?;
+        self.make_remote_window()
+    }
+
+    /// Frees the memory of `planes`, which are not read again. Large ones take long for one thread.
+    pub fn free(&self, planes: Vec<&mut Plane>) {
+        for spent in planes.into_iter().filter_map(|plane| plane.slab.take()?.into_spent()) {
+            // The threads may fail to start, and dropping it frees whatever is left.
+            let _ = self.workers.for_each(Parallelism::AllWorkers, spent.parts(), &|_, part| {
+                spent.discard(part);
+                Ok(())
+            });
+        }
     }
 
     pub(super) fn load_plane(&self, plane: &mut Plane) -> SearchResult {
@@ -74,8 +96,10 @@ impl BitmapEngine<'_> {
         }
         if let (None, Some(encoded)) = (&plane.slab, &plane.encoded) {
             let grid = self.grids[plane.colour];
-            let mut slab = Slab::new(grid, grid.shards())?;
-            slab.assign(grid, &Vec::from_iter(0..grid.shards()));
+            let shards = Vec::from_iter(self.share.of(grid.shards()));
+            let mut slab = Slab::new(grid, shards.len())?;
+            slab.assign(grid, &shards);
+            self.place_pages(&mut slab)?;
             self.decode(encoded, &mut slab, &|shard| encoded.has_shard(shard))?;
             plane.slab = Some(slab);
         }
@@ -128,6 +152,8 @@ impl BitmapEngine<'_> {
     ///
     /// Otherwise the plane is made anew, a segment at a time, from `initial`. `edit` then sees only
     /// the shards that `initial` has or that are `wanted`, and a halt leaves the plane as it was.
+    ///
+    /// Every process of a cluster calls `edit` equally often, with an empty segment if it has no other.
     pub(super) fn rewrite(
         &self,
         plane: &mut Plane,
@@ -135,7 +161,9 @@ impl BitmapEngine<'_> {
         wanted: &dyn Fn(usize) -> bool,
         edit: &mut dyn FnMut(&mut Slab) -> SearchResult,
     ) -> SearchResult {
+        let cluster = &self.context.cluster;
         if let Some(slab) = &mut plane.slab {
+            cluster.agree()?;
             plane.encoded = None;
             return edit(slab);
         }
@@ -145,8 +173,11 @@ impl BitmapEngine<'_> {
             unreachable!("a plane is loaded before it is changed");
         };
         let (grid, initial) = (self.grids[plane.colour], initial.unwrap_or_default());
-        let shards: Vec<_> =
-            (0..grid.shards()).filter(|&shard| initial.has_shard(shard) || wanted(shard)).collect();
+        let shards: Vec<_> = self
+            .share
+            .of(grid.shards())
+            .filter(|&shard| initial.has_shard(shard) || wanted(shard))
+            .collect();
         self.check_disk(shards.len());
         let encoder = PlaneEncoder::new(Some(store))?;
         let mut room = lock(&self.segment);
@@ -154,7 +185,9 @@ impl BitmapEngine<'_> {
             Some(segment) => segment,
             none => none.insert(Slab::new(grid, capacity)?),
         };
-        for shards in shards.chunks(capacity) {
+        let mut segments = shards.chunks(capacity);
+        while cluster.any(segments.len() > 0)? {
+            let shards = segments.next().unwrap_or_default();
             segment.assign(grid, shards);
             self.decode(&initial, segment, &|_| true)?;
             edit(segment)?;
@@ -164,8 +197,8 @@ impl BitmapEngine<'_> {
         Ok(())
     }
 
-    /// Shows `visit` the shards of `plane` that `needed` lists: all at once if it is resident, and
-    /// otherwise a window at a time.
+    /// Shows `visit` the shards of `plane` that `needed` lists, which this process holds: all at once
+    /// if it is resident, and otherwise a window at a time.
     pub(super) fn for_each_window(
         &self,
         plane: &Plane,

@@ -61,7 +61,7 @@ impl BitmapEngine<'_> {
         Ok(goals)
     }
 
-    /// Runs `work`, and adds up what the workers find in it. It lists `top` states.
+    /// Runs `work`, and adds up what the workers of all processes find in it. It lists `top` states.
     pub(super) fn summarise(
         &self,
         top: usize,
@@ -69,19 +69,40 @@ impl BitmapEngine<'_> {
     ) -> SearchResult<Summary> {
         let outcome = work();
         let summary = self.take_summaries(top);
-        outcome.map(|()| summary)
+        outcome?;
+        if self.share.is_whole() {
+            return Ok(summary);
+        }
+        let Summary { states, goal_states, first, branching } = summary;
+        let own = (states, goal_states, Vec::from_iter(first.iter().map(DynKey::save)), branching);
+        let mut total = Summary::default();
+        for (states, goal_states, first, branching) in self.context.cluster.gather(own)? {
+            let first = first.into_iter().map(DynKey::restore).collect();
+            self.merge(&mut total, Summary { states, goal_states, first, branching }, top);
+        }
+        Ok(total)
     }
 
     fn take_summaries(&self, top: usize) -> Summary {
         let mut total = Summary::default();
         self.workers.visit_all(|Worker { summary, keys, .. }| {
-            let Summary { states, goal_states, branching, .. } = std::mem::take(summary);
-            total.states += states;
-            total.goal_states += goal_states;
-            add_counts(&mut total.branching, &branching);
-            total.first.extend(self.loops.take_first(keys, top));
+            let first = self.loops.take_first(keys, top);
+            self.merge(&mut total, Summary { first, ..std::mem::take(summary) }, top);
         });
-        Summary { first: self.first_of(&total.first, top), ..total }
+        total
+    }
+
+    /// Adds `part` to `total`. Both list their states in order, and `total` keeps the first `top`.
+    fn merge(&self, total: &mut Summary, part: Summary, top: usize) {
+        total.states += part.states;
+        total.goal_states += part.goal_states;
+        add_counts(&mut total.branching, &part.branching);
+        let last = total.first.get(top.wrapping_sub(1));
+        let is_early = |state| last.is_none_or(|last| self.space.compare(state, last).is_lt());
+        if part.first.first().is_some_and(is_early) {
+            total.first.extend(part.first);
+            total.first = self.first_of(&total.first, top);
+        }
     }
 
     /// The first `top` of `states`, in the space's order.

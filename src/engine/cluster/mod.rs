@@ -177,7 +177,8 @@ fn overriding_halt(messages: &mut [Vec<u8>]) -> Option<HaltMessage> {
     halts.min_by_key(HaltMessage::precedence)
 }
 
-fn mismatch() -> Error {
+/// The error for a message that is not what this process expects.
+pub(super) fn mismatch() -> Error {
     Error::Unsupported("the ranks are not all asking the same question".to_owned())
 }
 

@@ -93,7 +93,15 @@ pub(crate) struct Plane {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct EncodedPlane {
     /// `None` for a plane that was never written, which is empty.
-    pub place: Option<PlaneAddress>,
+    pub place: Option<PlanePlace>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum PlanePlace {
+    Whole(PlaneAddress),
+    /// One for each process of the cluster that wrote it. No two have the same shard.
+    Shares(Vec<PlaneAddress>),
 }
 
 /// Where the index of a plane's shards is stored.

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use super::Spent;
 use super::huge_pages::{HUGE_PAGE, Map};
 use crate::space::Key;
 
@@ -29,6 +30,11 @@ impl<K: Key> Buffer<K> {
         // The end of a map is in a huge page only if it fills that page.
         let size = if bytes < 2 * HUGE_PAGE { bytes } else { bytes.next_multiple_of(HUGE_PAGE) };
         Some(Self::Mapped { map: Map::new(size)?, len })
+    }
+
+    /// Its pages, unless it is on the heap.
+    pub fn into_spent(self) -> Option<Spent> {
+        if let Self::Mapped { map, .. } = self { Some(Spent::new(map)) } else { None }
     }
 
     /// Makes it `len` keys long, with any content. It takes no more than `budget` bytes or `len` keys.

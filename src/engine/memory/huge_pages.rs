@@ -28,6 +28,12 @@ impl Map {
         Some(map)
     }
 
+    /// The whole map, and where the used part begins.
+    #[cfg(target_os = "linux")]
+    pub(super) fn whole(&self) -> (&MmapMut, usize) {
+        (&self.whole, self.used.start)
+    }
+
     fn padded(bytes: usize) -> Option<Self> {
         let whole = MmapMut::map_anon(bytes.checked_add(HUGE_PAGE)?).ok()?;
         let start = whole.as_ptr().addr().next_multiple_of(HUGE_PAGE) - whole.as_ptr().addr();

@@ -141,7 +141,7 @@ impl Store {
     }
 
     /// The same for reading only, whichever process owns it.
-    fn listed_file(&self, number: u64) -> Result<Arc<DataFile>, Error> {
+    pub fn listed_file(&self, number: u64) -> Result<Arc<DataFile>, Error> {
         let mut listed = self.manifest.checkpoint.iter().flat_map(|checkpoint| &checkpoint.files);
         match listed.find(|stored| stored.number == number && !self.owns(number)) {
             Some(stored) => DataFile::adopt(&self.disk, number, stored.bytes),

@@ -110,6 +110,7 @@ impl<'a> Expansion<'a> {
             let mut router = Router::new(outboxes, staging, frames);
             let (mut branching, mut deferred) = (Vec::new(), 0);
             let tag_bits = outboxes.order.tag_bits;
+            let fixed_size = quotient.space.batch_size().map(|size| size.max(1));
             let mut expand = |states: &[K], home: Option<usize>| {
                 batch.clear();
                 match quotient.space.selective_moves() {
@@ -137,15 +138,30 @@ impl<'a> Expansion<'a> {
             while let Some(task) = tasks.take() {
                 let (view, piece) = self.piece(task);
                 let home = outboxes.shard_around(view.span_of(&piece));
-                view.read_piece(&piece, decoded, &mut |mut left| {
-                    while let Some(states @ [_, ..]) = left.split_off(..left.len().min(*batch_size))
+                let mut take = |mut left: &[K]| {
+                    while let Some(states @ [_, ..]) =
+                        left.split_off(..left.len().min(fixed_size.unwrap_or(*batch_size)))
                     {
                         let fitting = fitting_batch(states.len(), expand(states, home)?);
                         *batch_size = fitting.min(8 * *batch_size);
                         context.check_limits()?;
                     }
                     Ok(())
-                })?;
+                };
+                if let Some(size) = fixed_size {
+                    // A piece is read in blocks, which are too small for such a space.
+                    let mut gathered = Vec::new();
+                    view.read_piece(&piece, decoded, &mut |states| {
+                        let is_full = gathered.len() + states.len() > size;
+                        let taken =
+                            if is_full { take(&std::mem::take(&mut gathered)) } else { Ok(()) };
+                        gathered.extend_from_slice(states);
+                        taken
+                    })?;
+                    take(&gathered)?;
+                } else {
+                    view.read_piece(&piece, decoded, &mut take)?;
+                }
                 if reserve > 0 && pool.available() < reserve || self.engine.should_send(outboxes) {
                     break;
                 }
@@ -165,11 +181,26 @@ fn make_moves<K: Key>(quotient: &Quotient<K>, moves: Moves, states: &[K], batch:
         Moves::Stay => batch.successors.extend(states),
         Moves::StayIfParentOf(children) => {
             let children: &HashSet<K> = children.downcast_ref().expect("this engine read the set");
+            let has_child = |onward: &[K]| {
+                onward.iter().any(|&it| children.contains(&quotient.representative(it)))
+            };
+            if quotient.space.batch_size().is_some() {
+                // Such a space is a user's, and can only record its successors state by state.
+                let mut onward = Batch::new();
+                quotient.space.expand(states, &mut onward);
+                let mut left = &onward.successors[..];
+                for (&state, &degree) in states.iter().zip(&onward.degrees) {
+                    batch.successors.extend(
+                        left.split_off(..degree as usize).is_some_and(has_child).then_some(state),
+                    );
+                }
+                return;
+            }
             let mut onward = Vec::new();
             batch.successors.extend(states.iter().filter(|&&state| {
                 onward.clear();
                 quotient.space.successors(state, &mut onward);
-                onward.iter().any(|&next| children.contains(&quotient.representative(next)))
+                has_child(&onward)
             }));
         }
     }

@@ -145,6 +145,7 @@ impl TableEngine<'_> {
             Parallelism::CallingThread => width,
             Parallelism::AllWorkers => (width / threads / 48).max(self.tuning.parallel_from / 8),
         };
+        let balanced = balanced.max(self.space.batch_size().unwrap_or(0) as u64);
         // A round ends between pieces, so those in hand must fit in what the round holds back.
         let affordable = self.pool.available() as u64 / threads / 256;
         let affordable = affordable.saturating_mul(self.pool.block_keys() as u64);

@@ -241,7 +241,7 @@ impl Settlement<'_> {
         let Worker { fresh, sifted: goals, plain, folding, frames, .. } = worker;
         let mut count = StateCounts { classes: fresh.len() as u64, ..StateCounts::default() };
         goals.clear();
-        for classes in fresh.chunks(COUNTED_KEYS) {
+        for classes in fresh.chunks(quotient.space.batch_size().unwrap_or(0).max(COUNTED_KEYS)) {
             let classes = untagged(classes, self.order.tag_bits, plain);
             count.states += quotient.count_states(classes, folding);
             match self.goals {

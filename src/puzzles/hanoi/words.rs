@@ -95,6 +95,10 @@ impl<K: Digits> WordMoves<K> for Words<K> {
         self.layout.placings(self.layout.small + self.layout.middling) as u32
     }
 
+    fn is_connected(&self) -> bool {
+        true
+    }
+
     fn links(&self, block: usize, links: &mut Vec<Link>) {
         // For each peg, the value of the digit of its smallest large disc.
         let (mut tops, mut value) = ([usize::MAX; MAX_PEGS], 1);

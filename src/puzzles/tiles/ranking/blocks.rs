@@ -121,6 +121,10 @@ impl<K: Key, const BITS: u32> WordMoves<K> for Blocks<K, BITS> {
         self.patterns.first_colour()
     }
 
+    fn is_connected(&self) -> bool {
+        true
+    }
+
     fn links(&self, block: usize, links: &mut Vec<Link>) {
         let Self { patterns, hops, .. } = self;
         self.cpu.run(Links { patterns, hops, shuffles: self.shuffles(), block, links });

@@ -3,9 +3,12 @@
 //! New states are first marked in the inner ball's plane. They lie outside the outer ball, so the
 //! frontier is still the difference of the two, and a halt can take the marks back.
 
+mod cluster;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::bits::{Flags, count_ones, ones};
+use super::grid::Grid;
 use super::plane::{Balls, Plane};
 use super::slab::Slab;
 use super::summary::SummaryRequest;
@@ -28,9 +31,15 @@ pub(super) struct StateStep<'a> {
     pub gained: &'a Flags,
 }
 
-/// The segment that is being made. Its shards have no gaps.
+/// The segment that is being made.
 pub(super) struct Marks<'a> {
-    first_word: usize,
+    grid: &'a Grid,
+    /// They have no gaps, except on a cluster.
+    shards: &'a [usize],
+    /// The number in the plane of its first word, if they have no gaps.
+    first_word: Option<usize>,
+    /// Every segment expands the whole frontier, so only the first counts the degrees.
+    counts_degrees: bool,
     words: &'a [AtomicU64],
     /// The outer ball, if it is resident. If not, `words` began as a copy of it.
     outer: Option<&'a [u64]>,
@@ -46,10 +55,24 @@ impl Marks<'_> {
     /// The index of the word of `rank`, if that is in the segment. It starts to fetch the word.
     #[inline]
     pub fn prefetch_word(&self, rank: u64) -> Option<usize> {
-        let index = ((rank / 64) as usize).wrapping_sub(self.first_word);
+        let index = match self.first_word {
+            Some(first) => ((rank / 64) as usize).wrapping_sub(first),
+            None => {
+                let (shard, word) = self.grid.locate(rank)?;
+                self.shards.binary_search(&shard).ok()? * self.grid.shard_words() + word
+            }
+        };
         prefetch(self.words.get(index)?, 1);
         self.outer.iter().for_each(|outer| prefetch(&outer[index], 1));
         Some(index)
+    }
+
+    /// The number in the plane of word `index` of the segment.
+    #[inline]
+    fn word_in_plane(&self, index: usize) -> usize {
+        let size = self.grid.shard_words();
+        self.first_word
+            .map_or_else(|| self.shards[index / size] * size + index % size, |it| it + index)
     }
 }
 
@@ -58,9 +81,11 @@ impl StateStep<'_> {
     pub fn run(&self, Balls { inner, outer, .. }: &mut Balls) -> SearchResult {
         let stored = inner.encoded.clone().filter(|_| inner.slab.is_none());
         let stored = stored.map(|encoded| Plane::new(0, encoded));
+        let mut is_first = true;
         self.engine.rewrite(inner, outer.encoded.clone(), &|_| true, &mut |segment| {
-            let marked = self.mark(segment, outer, stored.as_ref());
+            let marked = self.mark(segment, outer, stored.as_ref(), std::mem::take(&mut is_first));
             let outcome = marked.and_then(|()| self.examine(segment, outer));
+            let outcome = outcome.and_then(|()| self.engine.context.cluster.agree());
             match (&outer.slab, &outcome) {
                 (None, _) => {}
                 (Some(outer), Ok(())) => {
@@ -76,80 +101,113 @@ impl StateStep<'_> {
     }
 
     /// `inner` is the inner ball, unless it is resident and so is `segment`.
-    fn mark(&self, segment: &mut Slab, outer: &Plane, inner: Option<&Plane>) -> SearchResult {
+    fn mark(
+        &self,
+        segment: &mut Slab,
+        outer: &Plane,
+        inner: Option<&Plane>,
+        is_first: bool,
+    ) -> SearchResult {
         let (engine, grid) = (self.engine, &self.engine.grids[0]);
         let _expanding = Expanding::begin();
-        let shards = segment.shards().to_vec();
+        let (shards, is_alone) = (segment.shards().to_vec(), engine.share.is_whole());
         let marks = &Marks {
-            first_word: shards[0] * grid.shard_words(),
+            grid,
+            shards: &shards,
+            first_word: is_alone.then(|| shards[0] * grid.shard_words()),
+            counts_degrees: is_first,
             words: as_atomic(segment.words_mut()),
             outer: outer.slab.as_ref().map(Slab::words),
         };
         let has_frontier = |&shard: &usize| self.frontier.has_any(grid.blocks_of(shard));
-        let sources: Vec<_> = (0..grid.shards()).filter(has_frontier).collect();
+        let sources: Vec<_> = engine.share.of(grid.shards()).filter(has_frontier).collect();
         if self.direction == Direction::Backward && !engine.space.can_move_back() {
-            return engine.for_each_window(
-                outer,
-                || Ok(sources),
-                |window| {
-                    engine.workers.for_each(
-                        Parallelism::AllWorkers,
-                        shards.len(),
-                        &|worker, slot| self.find_parents(worker, slot, window, marks),
-                    )
-                },
-            );
+            return self.mark_parents(outer, sources, marks);
+        }
+        if !is_alone {
+            return self.mark_together(&sources, (outer, inner), marks);
         }
         engine.workers.for_each(self.parallelism, sources.len(), &|worker, index| {
-            self.expand_shard(worker, (sources[index], outer, inner), marks)
+            let mark = |worker: &mut Worker| self.mark_successors(worker, marks).map(|()| true);
+            self.expand_shard(worker, (sources[index], 0), (outer, inner), marks, &mark).map(drop)
         })
     }
 
-    /// Marks the successors of the frontier in `shard`.
+    /// Expands the frontier in `shard`, from its word `from` on. After each batch, `take` gets the
+    /// successors, and says whether to go on. Gives the word to go on from, unless the shard is finished.
     fn expand_shard(
         &self,
         worker: &mut Worker,
-        (shard, outer, inner): (usize, &Plane, Option<&Plane>),
+        (shard, from): (usize, usize),
+        (outer, inner): (&Plane, Option<&Plane>),
         marks: &Marks,
-    ) -> SearchResult {
-        let grid = &self.engine.grids[0];
+        take: &dyn Fn(&mut Worker) -> SearchResult<bool>,
+    ) -> SearchResult<Option<usize>> {
+        let grid = marks.grid;
         let (mut buffer, mut inner_buffer) = (std::mem::take(&mut worker.buffer), Vec::new());
         let outer = outer.shard(grid, shard, &mut buffer)?;
         let inner = inner.map(|inner| inner.shard(grid, shard, &mut inner_buffer)).transpose()?;
-        let first_word = shard * grid.shard_words();
+        let first_rank = grid.first_rank(grid.blocks_of(shard).start);
+        let first_index = marks.prefetch_word(first_rank).unwrap_or(0);
+        let expand = |worker: &mut Worker| {
+            let degrees =
+                self.engine.loops.expand(&mut worker.keys, &worker.ranks, self.direction)?;
+            worker.ranks.clear();
+            if marks.counts_degrees {
+                worker.summary.count_degrees(degrees);
+            }
+            self.engine.context.check_limits().and_then(|()| take(worker))
+        };
         worker.ranks.clear();
         for block in self.frontier.among(grid.blocks_of(shard)) {
-            for word in block * grid.block_words..(block + 1) * grid.block_words {
-                let old = inner.map_or_else(
-                    || marks.words[word].load(Relaxed),
-                    |inner| inner[word - first_word],
-                );
-                let places = ones(outer[word - first_word] & !old);
-                worker.ranks.extend(places.map(|place| 64 * word as u64 + place));
-                if worker.ranks.len() >= BATCH {
-                    self.expand(worker, marks)?;
+            let start = grid.locate_block(block).1 * grid.block_words;
+            for word in start.max(from)..start + grid.block_words {
+                let old = inner
+                    .map_or_else(|| marks.words[first_index + word].load(Relaxed), |it| it[word]);
+                let places = ones(outer[word] & !old);
+                worker.ranks.extend(places.map(|place| first_rank + 64 * word as u64 + place));
+                if worker.ranks.len() >= BATCH && !expand(worker)? {
+                    return Ok(Some(word + 1));
                 }
             }
         }
         worker.buffer = buffer;
-        self.expand(worker, marks)
+        expand(worker).map(|_| None)
     }
 
-    /// Marks the successors of the worker's states.
-    fn expand(&self, worker: &mut Worker, marks: &Marks) -> SearchResult {
-        let Worker { keys, ranks, successors, summary, .. } = worker;
-        let degrees = self.engine.loops.expand(keys, ranks, self.direction)?;
-        ranks.clear();
-        // Every segment expands the whole frontier, so only the first counts the degrees.
-        if marks.first_word == 0 {
-            summary.count_degrees(degrees);
-        }
+    /// Marks the successors from the worker's last expansion.
+    fn mark_successors(
+        &self,
+        Worker { keys, successors, .. }: &mut Worker,
+        marks: &Marks,
+    ) -> SearchResult {
         successors.clear();
         self.engine.loops.locate_successors(keys, marks, successors)?;
+        self.add_unseen(marks, successors);
+        Ok(())
+    }
+
+    fn add_unseen(&self, marks: &Marks, successors: &[(usize, u64)]) {
         for &(index, bit) in successors.iter().filter(|&&(at, bit)| marks.seen(at) & bit == 0) {
             self.add(marks, index, bit);
         }
-        self.engine.context.check_limits()
+    }
+
+    /// Marks the states that have a move into the frontier. `sources` are this process's shards of that.
+    fn mark_parents(&self, outer: &Plane, sources: Vec<usize>, marks: &Marks) -> SearchResult {
+        let engine = self.engine;
+        let mut visit = |window: &Slab| {
+            engine.workers.for_each(Parallelism::AllWorkers, marks.shards.len(), &|worker, slot| {
+                self.find_parents(worker, slot, window, marks)
+            })
+        };
+        engine.for_each_window(outer, || Ok(sources), &mut visit)?;
+        if engine.share.is_whole() {
+            return Ok(());
+        }
+        let (blocks, needed) = (self.frontier.among(marks.grid.blocks()), engine.no_blocks());
+        blocks.filter(|&block| engine.is_remote(marks.grid, block)).for_each(|it| needed.add(it));
+        engine.for_each_remote_window(outer, &needed, &mut visit)
     }
 
     /// Marks the states of a shard that have a move into the part of the ball that `window` has.
@@ -164,7 +222,7 @@ impl StateStep<'_> {
         let size = grids[0].shard_words();
         for index in (slot * size..(slot + 1) * size).filter(|&index| marks.seen(index) != !0) {
             context.check_limits()?;
-            let first_rank = 64 * (marks.first_word + index) as u64;
+            let first_rank = 64 * marks.word_in_plane(index) as u64;
             let parents = loops.parents_among(keys, first_rank, !marks.seen(index), window)?;
             if parents != 0 {
                 self.add(marks, index, parents);
@@ -176,7 +234,7 @@ impl StateStep<'_> {
     #[inline]
     fn add(&self, marks: &Marks, index: usize, bits: u64) {
         marks.words[index].fetch_or(bits, Relaxed);
-        self.gained.add(self.engine.grids[0].block_of_word(marks.first_word + index));
+        self.gained.add(self.engine.grids[0].block_of_word(marks.word_in_plane(index)));
     }
 
     /// Counts and examines the marked states of `segment`.
@@ -202,16 +260,15 @@ impl StateStep<'_> {
 
     /// Brings the counts of `plane` up to date, in case word moves make the next layer.
     fn recount(&self, plane: &mut Slab) -> SearchResult {
-        let grid = &self.engine.grids[0];
-        let shards = plane.shards_mut().collect();
-        self.engine.workers.for_each_item(self.parallelism, shards, &|_, shard| {
-            let contents = shard.words.chunks_exact(grid.block_words).zip(shard.counts);
-            for (block, (words, count)) in grid.blocks_of(shard.number).zip(contents) {
-                if self.frontier.has(block) || self.gained.has(block) {
-                    *count = count_ones(self.engine.cpu, words);
+        let (engine, size) = (self.engine, self.engine.grids[0].block_words);
+        [self.frontier, self.gained].into_iter().try_for_each(|blocks| {
+            engine.for_each_part(self.parallelism, plane, Some(blocks), &|_, part| {
+                let contents = part.blocks.zip(part.words.chunks_exact(size).zip(part.counts));
+                for (_, (words, count)) in contents.filter(|it| blocks.has(it.0)) {
+                    *count = count_ones(engine.cpu, words);
                 }
-            }
-            Ok(())
+                Ok(())
+            })
         })
     }
 
@@ -223,12 +280,10 @@ impl StateStep<'_> {
         blocks: &Flags,
         join: impl Fn(u64, u64) -> u64 + Sync,
     ) -> SearchResult {
-        let grid = &self.engine.grids[0];
-        let shards =
-            plane.shards_mut().filter(|shard| blocks.has_any(grid.blocks_of(shard.number)));
-        self.engine.workers.for_each_item(self.parallelism, shards.collect(), &|_, shard| {
-            for block in blocks.among(grid.blocks_of(shard.number)) {
-                let words = &mut shard.words[grid.locate_block(block).1 * grid.block_words..];
+        let size = self.engine.grids[0].block_words;
+        self.engine.for_each_part(self.parallelism, plane, Some(blocks), &|_, part| {
+            for block in blocks.among(part.blocks.clone()) {
+                let words = &mut part.words[(block - part.blocks.start) * size..];
                 let outer = outer.block(block).unwrap_or_default();
                 words.iter_mut().zip(outer).for_each(|(word, &outer)| *word = join(*word, outer));
             }
