@@ -1,6 +1,5 @@
 //! The commands and their flags. The doc comments here are the text of `--help`.
 
-use std::env;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser, ValueHint};
@@ -9,22 +8,18 @@ use clap_complete::Shell;
 use super::failure::Failure;
 use super::flags::{CensusFlags, Format, SearchFlags, Source, metric_help};
 use super::status::Status;
-use super::{bench, cache, editor, export, output, query, report, states, table};
+use super::{
+    bench, cache, editor, examples, export, invocation, output, query, report, states, table,
+};
 use crate::Metric;
 use crate::render::escape::printable;
 
-const EXAMPLES: &str = "\
-Examples:
-  statewave solve klotski --boards
-  statewave hardest bloxorz:12
-  statewave census klotski --vary --min-empty 2
-  statewave enumerate my-board.txt --metric step --json";
-
 /// Reads this process's arguments. The error may also be the help or the version.
 pub fn parse() -> Result<Command, clap::Error> {
-    Command::try_parse().map_err(|error| {
+    let words = [vec!["statewave".into()], invocation::arguments()].concat();
+    Command::try_parse_from(&words).map_err(|error| {
         // Clap quotes arguments as they are, so parse printable copies for the message.
-        let shown = env::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        let shown = words.iter().map(|argument| printable(&argument.to_string_lossy()));
         Command::try_parse_from(shown).err().unwrap_or(error)
     })
 }
@@ -47,9 +42,10 @@ pub fn usage(message: &clap::Error) -> Result<Status, Failure> {
 
 /// Enumerates, solves and finds the hardest positions of puzzles, exactly
 #[derive(Parser)]
-#[command(name = "statewave", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(name = "statewave", version, after_help = examples::ALL, max_term_width = 100)]
 pub enum Command {
     /// Count every state that can be reached from the start, depth by depth
+    #[command(after_help = examples::ENUMERATE)]
     Enumerate {
         #[command(flatten)]
         source: Source,
@@ -66,6 +62,7 @@ pub enum Command {
         flags: SearchFlags,
     },
     /// Find a shortest solution, or prove that there is none
+    #[command(after_help = examples::SOLVE)]
     Solve {
         #[command(flatten)]
         source: Source,
@@ -84,6 +81,7 @@ pub enum Command {
         cache: cache::Choice,
     },
     /// Find the reachable positions that are farthest from the goal
+    #[command(after_help = examples::HARDEST)]
     Hardest {
         #[command(flatten)]
         source: Source,
@@ -94,6 +92,7 @@ pub enum Command {
         flags: SearchFlags,
     },
     /// Survey every layout of a puzzle's pieces, of any shapes (shapes:4x4), or of Rush Hour (rush:5x5)
+    #[command(after_help = examples::CENSUS)]
     Census {
         #[command(flatten)]
         source: Source,
@@ -103,6 +102,7 @@ pub enum Command {
         flags: SearchFlags,
     },
     /// Replay a solution, and say whether it is legal and reaches the goal
+    #[command(after_help = examples::VERIFY)]
     Verify {
         #[command(flatten)]
         source: Source,
@@ -116,28 +116,38 @@ pub enum Command {
         json: bool,
     },
     /// Keep every state's distance to the goal in a file, or make a pattern database
+    #[command(after_help = examples::TABLE)]
     Table(table::Flags),
     /// Look positions up in such a table
+    #[command(after_help = examples::QUERY)]
     Query(query::Flags),
     /// List the states of a puzzle or a table, or draw a sample of them
+    #[command(after_help = examples::STATES)]
     States(states::Flags),
     /// List or remove the pattern databases that solve has kept
+    #[command(after_help = examples::CACHE)]
     Cache(cache::Flags),
     /// Write the state graph to a file
+    #[command(after_help = examples::EXPORT)]
     Export(export::Flags),
     /// Write a web page with the statistics, the solution and the state graph
+    #[command(after_help = examples::REPORT)]
     Report(report::Flags),
     /// Lay out and play a puzzle in a browser
+    #[command(after_help = examples::EDIT)]
     Edit(editor::Flags),
     /// Measure how the speed grows with the number of threads
+    #[command(after_help = examples::BENCH)]
     Bench(bench::Flags),
     /// List the built-in puzzles
+    #[command(after_help = examples::LIST)]
     List {
         /// Print one JSON object for each puzzle
         #[arg(long)]
         json: bool,
     },
     /// Draw a puzzle's start and goal, or describe a table
+    #[command(after_help = examples::SHOW)]
     Show {
         #[command(flatten)]
         source: Source,
@@ -146,6 +156,7 @@ pub enum Command {
         svg: Option<PathBuf>,
     },
     /// Write a puzzle in another format
+    #[command(after_help = examples::CONVERT)]
     Convert {
         #[command(flatten)]
         source: Source,
@@ -157,6 +168,7 @@ pub enum Command {
         output: PathBuf,
     },
     /// Print a script that completes these commands in a shell
+    #[command(after_help = examples::COMPLETIONS)]
     Completions {
         /// The shell that will run the script
         shell: Shell,
@@ -166,8 +178,8 @@ pub enum Command {
 impl Command {
     /// Whether all processes of an MPI job take part in it. The first runs any other alone.
     pub fn is_shared_by_processes(&self) -> bool {
-        use Command::{Census, Enumerate, Hardest, Solve};
-        matches!(self, Enumerate { .. } | Solve { .. } | Hardest { .. } | Census { .. })
+        use Command::{Census, Enumerate, Hardest, Solve, Table};
+        matches!(self, Enumerate { .. } | Solve { .. } | Hardest { .. } | Census { .. } | Table(_))
     }
 }
 
@@ -178,5 +190,22 @@ mod tests {
     #[test]
     fn the_flags_are_consistent() {
         Command::command().debug_assert();
+    }
+
+    #[test]
+    fn every_command_has_examples_that_parse() {
+        for command in Command::command().get_subcommands() {
+            for line in command.get_after_help().unwrap().to_string().lines().skip(1) {
+                let typed = line.split(['#', '>']).next().unwrap();
+                // Every second part is quoted.
+                let parts = typed.split('"').zip([false, true].into_iter().cycle());
+                let words = parts
+                    .flat_map(|(part, is_quoted)| part.split(move |it| it == ' ' && !is_quoted));
+                assert!(
+                    Command::try_parse_from(words.filter(|it| !it.is_empty())).is_ok(),
+                    "{line}"
+                );
+            }
+        }
     }
 }

@@ -64,7 +64,13 @@ impl PositionFlags {
 
 /// The help of `--metric`.
 pub fn metric_help() -> String {
-    format!("What counts as one move: {} [default: the puzzle's own]", Metric::names())
+    format!(
+        "What counts as one move: {}. Sliding pieces go one cell by a step, any way in a straight line by \
+         a slide, and along any path by a move. In a permutation puzzle, half counts any power of a \
+         generator, quarter a generator or its inverse, and generator only the generator. In Sokoban, \
+         push does not count walking [default: the puzzle's own]",
+        Metric::names()
+    )
 }
 
 #[derive(Args)]
@@ -110,7 +116,7 @@ pub struct SearchFlags {
     /// The number of workers [default: the CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = threads, allow_negative_numbers = true)]
     pub threads: Option<usize>,
-    /// Which symmetries to fold the search by
+    /// Whether to store mirror images and rotations of a state as one, which saves time and memory
     #[arg(long, default_value = "auto")]
     pub symmetry: SymmetryChoice,
     /// How to search
@@ -174,11 +180,12 @@ impl SearchFlags {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 pub enum SymmetryChoice {
-    /// Those that change no answer
+    /// Where that changes no answer
     Auto,
-    /// None
+    /// Never
     Off,
-    /// All of the board's, searching from every image of the start (enumerate only)
+    /// Always. A depth then counts from the nearest mirror image or rotation of the start, so the table
+    /// may differ (enumerate only)
     Full,
 }
 
@@ -186,11 +193,13 @@ pub enum SymmetryChoice {
 pub enum EngineChoice {
     /// The fastest one that fits
     Auto,
-    /// Sharded tables of states, for any puzzle
+    /// Store the states that are reached. It suits any puzzle
     Table,
-    /// A bit for each state, for puzzles with a perfect ranking
+    /// Keep a bit or two for every possible state. It suits whole graphs of tiles, Hanoi, permutation
+    /// puzzles and roomy block boards
     Bitmap,
-    /// Iterative deepening on lower bounds, for tiles and permutation puzzles (solve only)
+    /// Iterative deepening, which stores no states. It suits tiles and permutation puzzles that are too
+    /// large to enumerate (solve only)
     Ida,
 }
 
@@ -228,7 +237,7 @@ pub fn threads(text: &str) -> Result<usize, String> {
     count.ok_or_else(|| format!("give a whole number from 1 to {MOST_THREADS}"))
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.parse::<f64>().ok().filter(|&seconds| seconds <= MOST_SECONDS);
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or("give a number of seconds, such as 90 or 0.5, from zero up to a century")

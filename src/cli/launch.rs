@@ -14,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::failure::{self, Failure};
+use super::invocation;
 use super::process::{self, Membership, cluster, is_first};
 use super::status::Status;
 use crate::analysis::Cluster;
@@ -114,7 +115,7 @@ impl Launcher {
 /// Whether all processes have the same arguments, and those that see a file by such a name are in
 /// the same directory.
 fn is_one_command(cluster: &Cluster) -> Result<bool, Failure> {
-    let (mut arguments, mut kept) = (env::args_os().skip(1), Vec::new());
+    let (mut arguments, mut kept) = (invocation::arguments().into_iter(), Vec::new());
     while let Some(argument) = arguments.next() {
         let text = argument.to_string_lossy();
         if OWN_FLAGS.contains(&&*text) {

@@ -9,11 +9,13 @@ mod census;
 mod commands;
 mod editor;
 mod ending;
+mod examples;
 mod export;
 mod failure;
 mod flags;
 mod graph_command;
 mod input;
+mod invocation;
 mod launch;
 mod line_reader;
 mod lone_search;
@@ -48,6 +50,20 @@ use crate::render::text::Rows;
 
 /// Runs the `statewave` command with the arguments of this process.
 pub fn run_command_line() -> ExitCode {
+    run_to_end().into()
+}
+
+/// The same inside another program, with these `arguments`. `program` is the words that start it again.
+#[cfg(feature = "python")]
+pub(crate) fn run_within(
+    program: Vec<std::ffi::OsString>,
+    arguments: Vec<std::ffi::OsString>,
+) -> u8 {
+    invocation::set(program, arguments);
+    run_to_end()
+}
+
+fn run_to_end() -> u8 {
     let signals = Signals::install();
     let command = args::parse();
     let is_shared = command.as_ref().is_ok_and(Command::is_shared_by_processes);
@@ -71,7 +87,7 @@ pub fn run_command_line() -> ExitCode {
     });
     process::leave();
     // A launcher ends all processes as soon as one fails, and takes that one's code for the job's.
-    ExitCode::from(if is_other { 0 } else { status.code() })
+    if is_other { 0 } else { status.code() }
 }
 
 fn run(command: Command, signals: &Signals) -> Result<Status, Failure> {

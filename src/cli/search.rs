@@ -195,7 +195,8 @@ impl Command<'_> {
                 Some(graph.draw_svg(&report.subject.name))
             }
             Answer::Solution(solution) if self.request.chart.is_some() => {
-                let animation = solver.animate_svg(solution, &report.subject.name);
+                let moves = solution.moves.as_ref();
+                let animation = moves.and_then(|it| solver.animate_svg(it, &report.subject.name));
                 animation
                     .is_none()
                     .then(|| failure::note("no SVG is written, as there is no solution to play"));

@@ -2,10 +2,10 @@
 
 use std::iter;
 
-use crate::analysis::{Enumeration, Solution};
+use crate::analysis::Enumeration;
 use crate::render::animation::{self, Move};
 use crate::render::{Figure, Screen, chart, page, svg, text};
-use crate::{Puzzle, Solver, State};
+use crate::{Puzzle, Solver};
 
 impl Puzzle {
     /// Draws the start and the goals under `title`, for a terminal.
@@ -37,24 +37,22 @@ impl Puzzle {
 }
 
 impl Solver {
-    /// Draws one of its solutions under `title`, as an SVG document that plays it with no script. Of a very
-    /// long one it has the first 20,000 moves. `None` if no solution was found.
+    /// Draws a solution's `moves` under `title`, as an SVG document that plays them with no script. Of a
+    /// very long one it has the first 20,000 moves. `None` if a move is illegal.
     ///
     /// ```
     /// use statewave::{Options, Solver, formats};
     ///
     /// let solver = Solver::new(&formats::lookup("simplicity")?.get(0)?, None)?;
-    /// let svg = solver.animate_svg(&solver.solve(&Options::default())?, "Simplicity");
+    /// let moves = solver.solve(&Options::default())?.moves.unwrap_or_default();
+    /// let svg = solver.animate_svg(&moves, "Simplicity");
     /// assert!(svg.is_some_and(|svg| svg.contains("<animateTransform")));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    ///
-    /// # Panics
-    ///
-    /// If `solution` is of a solver with another puzzle or metric.
-    pub fn animate_svg(&self, solution: &Solution<State>, title: &str) -> Option<String> {
+    pub fn animate_svg(&self, moves: &[String], title: &str) -> Option<String> {
+        let path = self.path_of(&Vec::from_iter(moves.iter().map(String::as_str)))?;
         let (length, (names, boards)) =
-            (solution.length?, self.playback(Some(solution), page::MOST_MOVES));
+            (path.len() - 1, self.playback(Some((&path, moves)), page::MOST_MOVES));
         let (counts, boards) = self.steps_along(&names).unwrap_or((vec![1; names.len()], boards));
         let mut sketches = boards.iter().map(|board| board.rules.sketch());
         let start = sketches.next()?;

@@ -95,7 +95,8 @@ impl<'a> Contents<'a> {
         let positions = farthest.into_iter().flatten();
         let positions =
             positions.map(|it| (solver.puzzle_at(&it.state).rules.sketch(), it.distance));
-        let (moves, boards) = solver.playback(answers.map(|both| &both.0), page::MOST_MOVES);
+        let solution = answers.and_then(|(it, _)| it.path.as_deref().zip(it.moves.as_deref()));
+        let (moves, boards) = solver.playback(solution, page::MOST_MOVES);
         let puzzle = solver.puzzle();
         let page = Page {
             title,

@@ -24,6 +24,14 @@ pub fn counted(number: impl ToString, noun: &str) -> String {
     format!("{number} {noun}{}", if number == "1" { "" } else { "s" })
 }
 
+/// `1 thread`, or `1, 2 and 4 threads`. There must be at least one number.
+#[cfg(feature = "cli")]
+pub fn listed(numbers: &[usize], noun: &str) -> String {
+    let (last, others) = (numbers[numbers.len() - 1], &numbers[..numbers.len() - 1]);
+    let others = Vec::from_iter(others.iter().map(usize::to_string)).join(", ");
+    if others.is_empty() { counted(last, noun) } else { format!("{others} and {last} {noun}s") }
+}
+
 /// `81 moves`, `3 quarter turns`: a number of moves under the metric of this name.
 pub fn moves(number: usize, metric: &str) -> String {
     let noun = metric.parse().unwrap_or(Metric::Move).noun(number);

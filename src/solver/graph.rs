@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use super::{Solver, State};
 use crate::analysis::Options;
-#[cfg(feature = "render")]
-use crate::analysis::Solution;
 use crate::analysis::graph::{self, Graph, Node, StateGraph};
 use crate::engine::SearchResult;
 #[cfg(feature = "render")]
@@ -27,17 +25,16 @@ impl Solver {
         })
     }
 
-    /// Up to `most` of the moves of `solution`, and the start and the position after each. A word
-    /// that does not count as a move, such as a swap of cubes, is run together with the next.
+    /// Up to `most` of the moves of a solution, from its `path` and its `words`, and the start and the
+    /// position after each. A word that does not count as a move, such as a swap of cubes, is run
+    /// together with the next.
     #[cfg(feature = "render")]
     pub(crate) fn playback(
         &self,
-        solution: Option<&Solution<State>>,
+        solution: Option<(&[State], &[String])>,
         most: usize,
     ) -> (Vec<String>, Vec<Puzzle>) {
-        let Some(Solution { path: Some(path), moves: Some(words), .. }) = solution else {
-            return (Vec::new(), vec![self.puzzle.clone()]);
-        };
+        let Some((path, words)) = solution else { return (Vec::new(), vec![self.puzzle.clone()]) };
         let counts = |word: &String| self.puzzle.rules.is_counted(word);
         let moves = Vec::from_iter(words.split_inclusive(counts).take(most).map(<[_]>::concat));
         let boards = self.puzzles_along(&path[..=moves.len()]);
@@ -50,16 +47,23 @@ impl Solver {
     pub(crate) fn steps_along(&self, moves: &[String]) -> Option<(Vec<usize>, Vec<Puzzle>)> {
         let steps = moves.iter().map(|word| self.puzzle.rules.single_steps(word));
         let (metrics, steps): (Vec<_>, Vec<_>) = steps.collect::<Option<_>>()?;
-        let (solver, words) =
-            (Self::under(&self.puzzle, *metrics.first()?), steps.iter().flatten());
-        let words = Vec::from_iter(words.map(String::as_str));
-        let path = with_space!(&solver.space, |space| {
-            Vec::from_iter(
-                space.notation()?.replay(&words).path.into_iter().map(|key| solver.state(key)),
-            )
-        });
+        let solver = Self::under(&self.puzzle, *metrics.first()?);
+        let words = Vec::from_iter(steps.iter().flatten().map(String::as_str));
+        let path = solver.path_of(&words)?;
         (path.len() == words.len() + 1)
             .then(|| (steps.iter().map(Vec::len).collect(), solver.puzzles_along(&path)))
+    }
+
+    /// The start and the state after each of `moves`, if they are all legal.
+    #[cfg(feature = "render")]
+    pub(crate) fn path_of(&self, moves: &[&str]) -> Option<Vec<State>> {
+        with_space!(&self.space, |space| {
+            let replay = space.notation()?.replay(moves);
+            replay
+                .illegal
+                .is_none()
+                .then(|| replay.path.into_iter().map(|key| self.state(key)).collect())
+        })
     }
 
     /// See [`graph::bytes_for`].

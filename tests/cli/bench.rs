@@ -157,8 +157,87 @@ fn bad_input_is_refused_before_any_run() {
         "klotski p --svg p",
         "p --svg missing/plot.svg",
         "--trial",
+        "--budget -1",
+        "--compare p",
+        "--compare p p",
+        "--compare p missing",
     ] {
         assert_eq!(sandbox.run(&format!("bench {arguments}")).exits(2).stdout, "", "{arguments}");
     }
     assert_eq!(sandbox.read("p"), CORRIDOR);
+}
+
+#[test]
+fn the_machine_and_its_bandwidth_are_recorded() {
+    let result = run("bench klotski --threads 1,2 --repeats 1 --no-bounds --pin --json").exits(0);
+    let result = result.says("too small to measure 2 threads").json();
+    assert_fields(&result, json!({"pinned": true, "score": null, "budget": null}));
+    assert!(result["noisy"].is_boolean() && result["date"].as_str().unwrap().ends_with('Z'));
+    for name in ["sockets", "cores", "threads_per_core", "numa_nodes", "memory_bytes"] {
+        assert!(number(&result["machine"], name) >= 1.0);
+    }
+    for (run, bandwidth) in list(&result, "runs").iter().zip(list(&result, "bandwidth")) {
+        assert_fields(
+            bandwidth,
+            json!({"threads": run["threads"], "bytes_per_second": run["bandwidth"]}),
+        );
+        assert!(number(run, "bandwidth") > 0.0);
+    }
+}
+
+#[test]
+fn a_budget_cuts_a_search_and_says_so() {
+    let result =
+        run("bench hanoi:24 --engine table --threads 1,2 --budget 0 --json").exits(0).json();
+    assert_fields(
+        &result["runs"][0],
+        json!({"max_depth": 1, "threads": 2, "samples": 1, "states": 4}),
+    );
+    let sizing = result["sizing"].to_string();
+    assert!(
+        sizing.contains("only to depth 1") && sizing.contains("not run on 1 thread"),
+        "{sizing}"
+    );
+    assert!(number(&run("bench --budget 0 --json").exits(0).json(), "score") > 0.0);
+}
+
+#[test]
+fn runs_of_the_same_work_are_compared_and_others_are_refused() {
+    let sandbox = Sandbox::new();
+    let save = |name: &str, arguments: &str| {
+        let result = sandbox.run(&format!("bench {arguments} {ONCE} --json")).exits(0).json();
+        fs::write(sandbox.path(name), result.to_string()).unwrap();
+        result
+    };
+    let mut released = save("a", "klotski hanoi:5");
+    save("step", "klotski --metric step");
+    save("cut", "klotski --max-depth 9");
+    save("unfolded", "klotski --symmetry off");
+
+    // The first release wrote none of these fields.
+    let added =
+        ["date", "machine", "bandwidth", "noisy", "score", "symmetry", "max_depth", "samples"];
+    let mut klotski = released["runs"][0].clone();
+    for name in ["states_per_second", "states_per_second_min", "states_per_second_max"] {
+        klotski[name] = json!(2.0 * number(&klotski, name));
+    }
+    for object in [&mut released, &mut klotski] {
+        object.as_object_mut().unwrap().retain(|name, _| !added.contains(&name.as_str()));
+    }
+    released["runs"] = json!([klotski]);
+    fs::write(sandbox.path("<old>"), released.to_string()).unwrap();
+
+    let compared = sandbox.run("bench --compare a <old> --svg plot").exits(0);
+    compared.prints("25,955 states").prints(" 2.00\n").prints("different work: a has hanoi:5");
+    assert!(sandbox.read("plot").contains("klotski in &lt;old&gt;"));
+    for other in ["step", "cut", "unfolded"] {
+        assert_eq!(
+            sandbox
+                .run(&format!("bench --compare a {other}"))
+                .exits(2)
+                .says("different work")
+                .stdout,
+            ""
+        );
+    }
 }

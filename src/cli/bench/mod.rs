@@ -1,142 +1,111 @@
 //! `statewave bench`: from its flags to its reports. `docs/scaling.md` has the method.
 
+mod assignments;
+mod bandwidth;
+mod compare;
+mod flags;
+mod load;
 mod machine;
 mod runner;
+mod sizing;
+mod topology;
 mod trial;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::{Duration, Instant, SystemTime};
 
-use clap::ValueHint;
-use runner::Runner;
-use trial::Trial;
+use clap::ValueEnum;
+pub use flags::Flags;
+use load::Load;
+use runner::{Assignment, Runner};
+use sizing::{Resources, doublings};
+use topology::Topology;
 
 use super::ending::{self, Content};
 use super::failure::{self, Failure};
-use super::flags::{EngineChoice, PositionFlags, Source, SymmetryChoice, size, threads};
-use super::input::{Input, is_dash};
-use super::only::Only;
+use super::input::is_dash;
 use super::output::{self, OutputFile};
-use super::progress;
 use super::signals::Signals;
 use super::status::Status;
-use crate::render::Subject;
-use crate::render::numbers::grouped;
-use crate::render::scaling::{self, Benchmark, text};
-use crate::{Metric, Solver, formats};
+use super::{memory, progress};
+use crate::render::numbers::listed;
+use crate::render::scaling::{self, Bandwidth, Benchmark, Series, text};
 
-/// Two puzzles for each engine. A change here makes old results incomparable with new ones.
-const STANDARD_SET: [(&str, EngineChoice); 4] = [
-    ("climb-12", EngineChoice::Table),
-    ("peg:english", EngineChoice::Table),
-    ("tiles:4x3", EngineChoice::Bitmap),
-    ("hanoi:15", EngineChoice::Bitmap),
-];
-
-/// More puzzles than this in one input are a database, given by mistake.
-const MOST_PUZZLES: usize = 1000;
-
-#[derive(clap::Args)]
-pub struct Flags {
-    /// The puzzles to enumerate [default: a standard set, of about a minute on two cores]
-    #[arg(value_name = "PUZZLE", value_hint = ValueHint::FilePath)]
-    puzzles: Vec<PathBuf>,
-    /// Of several puzzles in an input, take only these, counting from 1: 3, or 1,4,10-20
-    #[arg(long, value_name = "LIST", requires = "puzzles")]
-    only: Option<Only>,
-    /// The numbers of workers, as in 1,2,4 [default: powers of two, and all the CPUs]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = threads)]
-    #[arg(allow_negative_numbers = true)]
-    threads: Vec<usize>,
-    /// How many times to run each
-    #[arg(long, value_name = "N", default_value_t = 3, allow_negative_numbers = true)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
-    repeats: u16,
-    /// The numbers of cores to project a bound for. Each takes one more run
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = threads)]
-    #[arg(default_value = "16,64,256", allow_negative_numbers = true)]
-    cores: Vec<usize>,
-    /// Project no bounds
-    #[arg(long, conflicts_with = "cores")]
-    no_bounds: bool,
-    #[command(flatten)]
-    positions: PositionFlags,
-
-    /// What counts as one move [default: each puzzle's own]
-    #[arg(long, requires = "puzzles", help_heading = "Search")]
-    metric: Option<Metric>,
-    /// Which symmetries to fold the search by
-    #[arg(long, default_value = "auto", help_heading = "Search")]
-    symmetry: SymmetryChoice,
-    /// How to find the layers [default: auto]
-    #[arg(long, requires = "puzzles", help_heading = "Search")]
-    engine: Option<EngineChoice>,
-    /// Cap each run's resident memory, as in 256MiB or 8G [default: most of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = size, help_heading = "Search")]
-    memory: Option<u64>,
-    /// Spill here past the cap. Each run starts afresh, and removes what it wrote
-    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath, help_heading = "Search")]
-    work_dir: Option<PathBuf>,
-    /// Search only to this depth
-    #[arg(long, value_name = "N", allow_negative_numbers = true, help_heading = "Search")]
-    max_depth: Option<usize>,
-
-    /// Print one JSON object in place of the tables
-    #[arg(long, help_heading = "Output")]
-    json: bool,
-    /// Also write a line of CSV for each puzzle and number of workers
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    csv: Option<PathBuf>,
-    /// Also plot the speed-ups
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
-    svg: Option<PathBuf>,
-    /// Show no progress
-    #[arg(short, long, help_heading = "Output")]
-    quiet: bool,
-
-    /// Run one search for the parent process
-    #[arg(long, hide = true, exclusive = true)]
-    trial: bool,
-}
+const STANDARD_BUDGET: Duration = Duration::from_secs(60);
+const STANDARD_CORES: [usize; 3] = [16, 64, 256];
+/// The machine is busy if other programs take more than this share of its CPUs.
+const QUIET_LOAD: f64 = 0.1;
+/// To measure the bandwidth takes little of a budget if it passes over at most so many bytes for each second.
+const BANDWIDTH_BYTES_PER_SECOND: f64 = 3e7;
 
 /// Measures every puzzle. If one fails, those before it are still reported.
 pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
     if flags.trial {
         return trial::serve(signals);
     }
-    let (trials, paths) = (flags.trials()?, flags.csv.iter().chain(&flags.svg));
+    let (started, paths) = (Instant::now(), flags.csv.iter().chain(&flags.svg));
     output::check_apart(paths.clone(), flags.json)?;
     let shows_tables = !flags.json && !paths.into_iter().any(|path| is_dash(path));
     let [csv, svg] = [(&flags.csv, ending::CSV), (&flags.svg, ending::SVG)]
         .map(|(path, content)| path.as_deref().map(|it| flags.reserve(it, content)));
     let (csv, svg) = (csv.transpose()?, svg.transpose()?);
     let show = |tables: String| if shows_tables { output::print(&tables) } else { Ok(()) };
+    if !flags.compare.is_empty() {
+        flags.positions.refuse()?;
+        let comparison = compare::read(&flags.compare)?;
+        svg.map_or(Ok(()), |mut file| file.write_whole(&comparison.plot()))?;
+        return show(comparison.text()).map(|()| Status::Done);
+    }
 
-    let (machine, repeats) = (machine::describe(), flags.repeats.into());
-    let runner = Runner {
-        threads: ascending(if flags.threads.is_empty() {
-            doublings(machine.cpus)
-        } else {
-            flags.threads.clone()
-        }),
-        cores: if flags.no_bounds { Vec::new() } else { ascending(flags.cores.clone()) },
+    // 1. Size the work.
+    let topology = Topology::of_this_process();
+    if flags.pin && topology.cpus.is_empty() {
+        return Err(Failure::bad_input("this system does not let threads be pinned"));
+    }
+    let mut benchmark = flags.empty_benchmark(&topology);
+    let (cpus, repeats) = (benchmark.machine.cpus, benchmark.repeats);
+    let (threads, cores) = (flags.thread_counts(cpus), flags.core_counts(cpus));
+    // The free memory is rounded, so that the work is the same from one run to the next.
+    let memory =
+        flags.memory.unwrap_or_else(|| memory::cap(None, 1).budget().next_power_of_two() / 4);
+    let seconds = benchmark.budget.unwrap_or(f64::INFINITY);
+    let keeps_threads = !flags.threads.is_empty();
+    let resources = Resources {
+        seconds,
+        memory,
+        cpus,
+        threads: &threads,
+        keeps_threads,
         repeats,
-        quiet: flags.quiet,
-        signals,
+        cores: &cores,
     };
+    let assignments = assignments::all(flags, &resources)?;
+
+    // 2. Measure.
     if cfg!(debug_assertions) && !flags.quiet {
         failure::warn("this is a debug build: measure one that was built with --release");
     }
     progress::watch(signals, None);
-    show(text::heading(&machine, repeats))?;
-    let mut series = Vec::new();
-    let outcome = trials.into_iter().try_for_each(|(subject, trial)| {
-        let measured = runner.measure(subject, &trial)?;
-        let tables = text::series(&machine, &measured);
-        series.push(measured);
-        show(tables)
+    show(text::heading(&benchmark))?;
+    let pinning = flags.pin.then_some(&topology);
+    let mut load = Load::watch(topology.cpus.iter().map(|cpu| cpu.id).collect());
+    benchmark.bandwidth = bandwidths(&resources, &topology, flags.pin);
+    let runner = Runner { cores: &cores, repeats, cpus, pinning, quiet: flags.quiet, signals };
+    let mut shares: f64 = assignments.iter().map(|work| work.share).sum();
+    let outcome = assignments.into_iter().try_for_each(|work| {
+        let left = flags.budget().map(|budget| budget.saturating_sub(started.elapsed()));
+        let time = left.map(|left| left.mul_f64(work.share / shares.max(work.share)));
+        shares -= work.share;
+        let (plan, is_fixed) = (planned_sizing(&work, &threads), work.is_fixed);
+        let mut series = runner.measure(work, time)?;
+        series.sizing.splice(..0, plan);
+        let shown = show(text::series(&benchmark, &series));
+        add(&mut benchmark, series, is_fixed, load.take());
+        shown
     });
 
-    let benchmark = Benchmark { machine, repeats, series, is_complete: outcome.is_ok() };
+    // 3. Report.
+    benchmark.is_complete = outcome.is_ok();
     if benchmark.series.is_empty() {
         return outcome.map(|()| Status::Done);
     }
@@ -153,75 +122,96 @@ pub fn run(flags: &Flags, signals: &Signals) -> Result<Status, Failure> {
     Ok(failures.inspect(Failure::print).map(|it| it.status).max().unwrap_or(Status::Done))
 }
 
+/// The bandwidth of each number of threads. More threads than CPUs have that of the CPUs.
+fn bandwidths(resources: &Resources, topology: &Topology, is_pinned: bool) -> Vec<Bandwidth> {
+    let affordable =
+        (resources.memory / 2).min((resources.seconds * BANDWIDTH_BYTES_PER_SECOND) as u64);
+    let bytes = bandwidth::bytes_for(&topology.caches).min(affordable);
+    let of = |&threads: &usize| {
+        let running = threads.min(resources.cpus);
+        let cpus = if is_pinned { topology.spread(running) } else { Vec::new() };
+        Bandwidth { threads, bytes_per_second: bandwidth::measure(running, &cpus, bytes) }
+    };
+    resources.threads.iter().map(of).collect()
+}
+
+/// How `work` was fitted to the machine beforehand, where `threads` are all that were asked for.
+fn planned_sizing(work: &Assignment, threads: &[usize]) -> Vec<String> {
+    let depth = work.trial.max_depth.map(|depth| format!(": to depth {depth}")).unwrap_or_default();
+    let skipped = &threads[..threads.len() - work.threads.len()];
+    let notes = [
+        work.is_scored.then(|| format!("sized to this machine and the budget{depth}")),
+        work.is_fixed.then(|| "the same on every machine".to_owned()),
+        skipped
+            .first()
+            .map(|_| format!("not run on {}, which would be slow", listed(skipped, "thread"))),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+/// Adds `series`, during which other programs took this share of the CPUs, and warns of any doubt.
+fn add(benchmark: &mut Benchmark, series: Series, is_fixed: bool, load: Option<f64>) {
+    let busy = load.filter(|&load| load > QUIET_LOAD).map(|load| {
+        format!("the machine is busy: other programs took {:.0}% of its CPUs", 100.0 * load)
+    });
+    let noise = busy.or_else(|| series.unsteadiness()).filter(|_| !benchmark.is_noisy);
+    benchmark.is_noisy |= noise.is_some();
+    for warning in noise.into_iter().chain(series.smallness().filter(|_| !is_fixed)) {
+        failure::warn(&warning);
+        benchmark.warnings.push(warning);
+    }
+    benchmark.series.push(series);
+}
+
 impl Flags {
-    /// A trial of each puzzle. All are read now, so that a bad one wastes no measurement.
-    fn trials(&self) -> Result<Vec<(Subject, Trial)>, Failure> {
-        let engine = self.engine.unwrap_or(EngineChoice::Auto);
-        let sources: Vec<_> = match &self.puzzles[..] {
-            [] => {
-                self.positions.refuse()?;
-                STANDARD_SET.map(|(name, engine)| (PathBuf::from(name), engine)).into()
-            }
-            puzzles => puzzles.iter().map(|puzzle| (puzzle.clone(), engine)).collect(),
-        };
-        let mut trials = Vec::new();
-        for (puzzle, engine) in sources {
-            let source =
-                Source { puzzle, only: self.only.clone(), positions: self.positions.clone() };
-            let input = Input::load(&source)?;
-            if input.count() > MOST_PUZZLES {
-                let (shown, count) = (source.puzzle.display(), grouped(input.count()));
-                let message = format!("{shown} holds {count} puzzles, too many to measure");
-                return Err(Failure::bad_input(message).help("pick one with --only N"));
-            }
-            for turn in 0..input.count() {
-                let puzzle = input.puzzle(turn)?;
-                let metric = Solver::new(&puzzle, self.metric)?.metric();
-                let trial = Trial {
-                    puzzle: formats::write(&puzzle),
-                    metric: metric.name().to_owned(),
-                    symmetry: self.symmetry,
-                    engine,
-                    memory: self.memory,
-                    work_dir: self.work_dir.clone().map(PathBuf::into_os_string),
-                    max_depth: self.max_depth,
-                    threads: 1,
-                    times_tasks: false,
-                };
-                trials.push((input.subject(turn, &puzzle, metric), trial));
-            }
+    fn budget(&self) -> Option<Duration> {
+        self.budget.or(self.puzzles.is_empty().then_some(STANDARD_BUDGET))
+    }
+
+    fn thread_counts(&self, cpus: usize) -> Vec<usize> {
+        if self.threads.is_empty() { doublings(cpus) } else { ascending(self.threads.clone()) }
+    }
+
+    fn core_counts(&self, cpus: usize) -> Vec<usize> {
+        if self.no_bounds || !self.cores.is_empty() {
+            return ascending(self.cores.clone());
         }
-        Ok(trials)
+        STANDARD_CORES
+            .into_iter()
+            .filter(|&cores| cores > cpus || !self.puzzles.is_empty())
+            .collect()
+    }
+
+    fn empty_benchmark(&self, topology: &Topology) -> Benchmark {
+        let symmetry = self.symmetry.to_possible_value().map(|it| it.get_name().to_owned());
+        Benchmark {
+            machine: machine::describe(topology),
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            budget: self.budget().map(|budget| budget.as_secs_f64()),
+            is_pinned: self.pin,
+            symmetry: symmetry.unwrap_or_default(),
+            repeats: self.repeats.into(),
+            bandwidth: Vec::new(),
+            is_noisy: false,
+            warnings: Vec::new(),
+            series: Vec::new(),
+            is_complete: false,
+        }
     }
 
     /// Checks that `path` suits its `content`, can be written, and is none of the input files.
     fn reserve(&self, path: &Path, content: Content) -> Result<OutputFile, Failure> {
         content.check_name(path)?;
         let mut file = OutputFile::reserve(path, Path::new(""))?;
-        for puzzle in self.puzzles.iter().chain(&self.positions.starts) {
-            file = OutputFile::reserve(path, puzzle)?;
+        for input in self.puzzles.iter().chain(&self.positions.starts).chain(&self.compare) {
+            file = OutputFile::reserve(path, input)?;
         }
         Ok(file)
     }
-}
-
-/// The powers of two below `most`, and `most` itself.
-fn doublings(most: usize) -> Vec<usize> {
-    (0..).map(|power| 1 << power).take_while(|&count| count < most).chain([most]).collect()
 }
 
 fn ascending(mut counts: Vec<usize>) -> Vec<usize> {
     counts.sort_unstable();
     counts.dedup();
     counts
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_default_threads_double_up_to_all_the_cpus() {
-        assert_eq!([1, 4, 6].map(doublings), [vec![1], vec![1, 2, 4], vec![1, 2, 4, 6]]);
-    }
 }

@@ -6,21 +6,22 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
-use std::process::{self, Command, Stdio};
+use std::process::{self, Stdio};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use serde::{Deserialize, Serialize};
 
-use super::machine;
+use super::{machine, topology};
 use crate::analysis::{Enumeration, Limit};
 use crate::cli::failure::Failure;
 use crate::cli::flags::{EngineChoice, SymmetryChoice};
 use crate::cli::memory;
 use crate::cli::signals::Signals;
 use crate::cli::status::Status;
-use crate::cli::{launch, output, progress};
+use crate::cli::{invocation, launch, output, progress};
+use crate::engine::pool;
 use crate::engine::profile::{self, Clock};
 use crate::render::numbers::bytes;
 use crate::render::scaling::{Counts, Sample};
@@ -41,7 +42,10 @@ pub struct Trial {
     /// Where to make a work directory.
     pub work_dir: Option<OsString>,
     pub max_depth: Option<usize>,
+    pub time_limit: Option<Duration>,
     pub threads: usize,
+    /// The CPU of each thread, if they are bound.
+    pub cpus: Vec<usize>,
     /// Whether to time every task, which slows the search a little.
     pub times_tasks: bool,
 }
@@ -51,6 +55,10 @@ pub struct Trial {
 pub enum TrialError {
     Refused(String),
     OutOfMemory(String),
+    /// It finished the layers up to this depth.
+    OutOfTime {
+        depth: usize,
+    },
     Failed(String),
     Interrupted,
 }
@@ -65,7 +73,7 @@ impl Trial {
     }
 
     fn run_child(&self, signals: &Signals) -> io::Result<Result<Sample, TrialError>> {
-        let mut command = Command::new(env::current_exe()?);
+        let mut command = invocation::again()?;
         command.args(["bench", "--trial"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         command.env(launch::SWITCH, "off");
         let mut child = command.spawn()?;
@@ -110,9 +118,15 @@ impl Trial {
             work_dir: work_dir.map(Path::to_owned),
             checkpoint_every: Duration::MAX,
             max_depth: self.max_depth,
+            time_limit: self.time_limit,
             interrupt: Some(signals.interrupt().clone()),
             ..Options::default()
         };
+        if let Some(&first) = self.cpus.first() {
+            let cpus = self.cpus.clone();
+            topology::pin(first);
+            pool::on_helper_start(move |number| topology::pin(cpus[number % cpus.len()]));
+        }
         let clock = self.times_tasks.then_some(machine::thread_time as Clock);
         let (used_before, started) = (machine::process_time(), Instant::now());
         let (graph, breakdown, schedule) = profile::record(clock, || solver.enumerate(&options));
@@ -132,7 +146,10 @@ impl Trial {
             Some(Limit::Memory) => {
                 Err(TrialError::OutOfMemory(format!("it does not fit in {}", bytes(cap.bytes()))))
             }
-            Some(Limit::Time | Limit::Interrupt) => Err(TrialError::Interrupted),
+            Some(Limit::Time) => {
+                Err(TrialError::OutOfTime { depth: graph.layers.len().saturating_sub(1) })
+            }
+            Some(Limit::Interrupt) => Err(TrialError::Interrupted),
         }
     }
 }

@@ -1,11 +1,13 @@
 //! How speed grows with threads: as a table, JSON, CSV and a plot.
 
+mod comparison;
 mod plot;
 mod records;
 pub mod text;
 
 use serde::{Deserialize, Serialize};
 
+pub use comparison::{Comparison, Recorded};
 pub use plot::plot;
 pub use records::{csv, json};
 
@@ -16,7 +18,18 @@ use crate::sort::ColdSort;
 /// All that one `bench` command measured.
 pub struct Benchmark {
     pub machine: Machine,
+    /// When it began, in RFC 3339.
+    pub date: String,
+    /// The seconds that it was to keep to.
+    pub budget: Option<f64>,
+    pub is_pinned: bool,
+    /// `auto`, `off` or `full`.
+    pub symmetry: String,
     pub repeats: usize,
+    pub bandwidth: Vec<Bandwidth>,
+    /// Whether other programs, or a speed that varied, have made its figures unsure.
+    pub is_noisy: bool,
+    pub warnings: Vec<String>,
     pub series: Vec<Series>,
     /// Whether every puzzle that was asked for was measured.
     pub is_complete: bool,
@@ -35,11 +48,46 @@ pub struct Machine {
     pub build: &'static str,
     /// `avx2` or `portable`.
     pub instructions: &'static str,
+    #[serde(rename = "machine")]
+    pub hardware: Hardware,
+}
+
+/// The parts of the computer that this process may use. Each is `None` where the system does not tell.
+#[derive(Serialize)]
+pub struct Hardware {
+    pub sockets: Option<usize>,
+    pub cores: Option<usize>,
+    pub threads_per_core: Option<usize>,
+    pub numa_nodes: Option<usize>,
+    pub memory_bytes: Option<u64>,
+    pub caches: Vec<Cache>,
+}
+
+/// So many equal caches.
+#[derive(Clone, Serialize)]
+pub struct Cache {
+    pub level: u32,
+    /// `data`, `instruction` or `unified`.
+    pub kind: String,
+    pub bytes: u64,
+    pub count: usize,
+}
+
+/// How fast so many threads read and write memory.
+#[derive(Serialize)]
+pub struct Bandwidth {
+    pub threads: usize,
+    pub bytes_per_second: Option<f64>,
 }
 
 /// The runs of one puzzle, which all gave the same counts.
 pub struct Series {
     pub subject: Subject,
+    pub max_depth: Option<usize>,
+    /// Whether it is part of the score.
+    pub is_scored: bool,
+    /// How it was fitted to the machine and the budget, in words.
+    pub sizing: Vec<String>,
     pub counts: Counts,
     /// From the fewest threads to the most. There is at least one.
     pub points: Vec<Point>,
@@ -88,7 +136,27 @@ struct Spread {
     most: f64,
 }
 
+/// A run that is shorter than this measures mostly the cost of starting threads and of barriers.
+const BRIEF_SECONDS: f64 = 0.1;
+/// Longer runs whose repeats differ by more than this share were disturbed.
+const STEADY_DEVIATION: f64 = 0.2;
+
 impl Benchmark {
+    /// The geometric mean of the best rates of the scored puzzles, in millions of states a second.
+    fn score(&self) -> Option<f64> {
+        let best = |series: &Series| {
+            series.points.iter().map(|it| series.rate(it).median).fold(0.0, f64::max)
+        };
+        let scored = self.series.iter().filter(|series| series.is_scored);
+        let logs = Vec::from_iter(scored.map(|series| (best(series) / 1e6).ln()));
+        (self.is_complete && !logs.is_empty())
+            .then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+    }
+
+    fn bandwidth_of(&self, point: &Point) -> Option<f64> {
+        self.bandwidth.iter().find(|it| it.threads == point.threads)?.bytes_per_second
+    }
+
     /// One checksum of the counts of all its puzzles.
     fn signature(&self) -> String {
         let bytes = self.series.iter().flat_map(|series| series.counts.signature.to_le_bytes());
@@ -127,11 +195,37 @@ impl Series {
         point.seconds().dividing(self.baseline().seconds().median * share)
     }
 
-    /// The name of its puzzle, and its place if it is one of a list.
     fn title(&self) -> String {
-        let Subject { index, name, .. } = &self.subject;
-        index.map_or_else(|| name.clone(), |index| format!("{name} (puzzle {index})"))
+        title(&self.subject.name, self.subject.index)
     }
+
+    /// A warning, if it is too small for several threads to show their speed.
+    pub fn smallness(&self) -> Option<String> {
+        let point = self
+            .points
+            .last()
+            .filter(|it| it.threads > 1 && it.seconds().median < BRIEF_SECONDS)?;
+        let (title, threads, time) =
+            (self.title(), point.threads, text::time(point.seconds().median));
+        Some(format!(
+            "{title} is too small to measure {threads} threads, which take {time}: use a larger puzzle or budget"
+        ))
+    }
+
+    /// A warning, if the times of its repeats differ too much.
+    pub fn unsteadiness(&self) -> Option<String> {
+        let long =
+            self.points.iter().map(Point::seconds).filter(|it| it.least >= 2.0 * BRIEF_SECONDS);
+        let worst = long.map(Spread::deviation).fold(0.0, f64::max);
+        let (title, percent) = (self.title(), 100.0 * worst);
+        (worst > STEADY_DEVIATION)
+            .then(|| format!("the machine's speed varies: runs of {title} differ by {percent:.0}%"))
+    }
+}
+
+/// The `name` of a puzzle, and its place if it is one of a list.
+fn title(name: &str, index: Option<usize>) -> String {
+    index.map_or_else(|| name.to_owned(), |index| format!("{name} (puzzle {index})"))
 }
 
 impl Point {

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{Benchmark, Bound, Machine, PARTS, Point, Series, Spread};
+use super::{Bandwidth, Benchmark, Bound, Machine, PARTS, Point, Series, Spread};
 use crate::render::escape;
 use crate::render::json::{SCHEMA, to_line};
 
@@ -15,6 +15,14 @@ pub fn json(benchmark: &Benchmark) -> String {
         version: &'static str,
         #[serde(flatten)]
         machine: &'a Machine,
+        date: &'a str,
+        budget: Option<f64>,
+        pinned: bool,
+        noisy: bool,
+        warnings: &'a [String],
+        score: Option<f64>,
+        bandwidth: &'a [Bandwidth],
+        sizing: Vec<String>,
         repeats: usize,
         complete: bool,
         signature: String,
@@ -22,12 +30,27 @@ pub fn json(benchmark: &Benchmark) -> String {
         bounds: Vec<Record>,
     }
     let (machine, all) = (&benchmark.machine, benchmark.series.iter());
-    let runs = all.clone().flat_map(|it| it.points.iter().map(|point| run(machine, it, point)));
+    let whole_run = |series, point| {
+        let mut record = run(machine, series, point);
+        record.add_conditions(benchmark, series, point);
+        record
+    };
+    let runs = all.clone().flat_map(|it| it.points.iter().map(move |point| whole_run(it, point)));
+    let sizing =
+        all.clone().flat_map(|it| it.sizing.iter().map(|note| format!("{}: {note}", it.title())));
     let bounds = all.flat_map(|it| it.bounds.iter().map(|of| bound(it, of)));
     to_line(&Fields {
         schema: SCHEMA,
         version: env!("CARGO_PKG_VERSION"),
         machine,
+        date: &benchmark.date,
+        budget: benchmark.budget,
+        pinned: benchmark.is_pinned,
+        noisy: benchmark.is_noisy,
+        warnings: &benchmark.warnings,
+        score: benchmark.score(),
+        bandwidth: &benchmark.bandwidth,
+        sizing: sizing.collect(),
         repeats: benchmark.repeats,
         complete: benchmark.is_complete,
         signature: benchmark.signature(),
@@ -50,6 +73,7 @@ pub fn csv(benchmark: &Benchmark) -> String {
             record.add("build", machine.build);
             record.add("instructions", machine.instructions);
             record.add("version", env!("CARGO_PKG_VERSION"));
+            record.add_conditions(benchmark, series, point);
             let (names, values): (Vec<_>, Vec<_>) =
                 record.0.into_iter().map(|(name, value)| (name, csv_field(&value))).unzip();
             if table.is_empty() {
@@ -115,6 +139,13 @@ impl Record {
 
     fn add(&mut self, name: &str, value: impl Serialize) {
         self.0.push((name.to_owned(), json!(value)));
+    }
+
+    fn add_conditions(&mut self, benchmark: &Benchmark, series: &Series, point: &Point) {
+        self.add("max_depth", series.max_depth);
+        self.add("symmetry", &benchmark.symmetry);
+        self.add("samples", point.samples.len());
+        self.add("bandwidth", benchmark.bandwidth_of(point));
     }
 
     fn add_spread(&mut self, name: &str, spread: Spread, value: fn(f64) -> Value) {
