@@ -74,6 +74,7 @@
 //! - `cli`, on by default, builds the `statewave` command. The library needs none of it.
 //! - `render`, which `cli` turns on, adds drawings, graph files and the report page.
 //! - `mpi` lets a search be shared by a [cluster](analysis::Cluster) of processes.
+//! - `python` builds the extension module of the Python package.
 
 pub mod analysis;
 mod census;
@@ -91,6 +92,8 @@ mod memory_cap;
 #[cfg(feature = "render")]
 mod output;
 pub mod puzzles;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(feature = "render")]
 pub mod render;
 mod solver;
@@ -112,3 +115,8 @@ pub use list::{Question, search_list};
 pub use puzzles::{Metric, Puzzle};
 pub use solver::{Solver, State};
 pub use space::{GraphKind, Space};
+
+/// Runs the Rust example of the guide.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;
