@@ -52,6 +52,7 @@ fn random_graphs_in_memory() {
             assert!(runs[0].engine == Engine::Bitmap && runs[0].sent_bytes > 0);
         });
     }
+    #[allow(clippy::redundant_closure, reason = "the function alone has too narrow a lifetime")]
     for_graphs([12, 1, 120], &[3, 2], |pairing, setting| limits::check_depths(pairing, setting));
 }
 
