@@ -74,8 +74,10 @@ LISTS = {
 QUERIES = 1_000_000
 CENSUSES = [
     "klotski --vary --min-empty 2",
+    "klotski --vary --min-empty 2 --goals",
     "hardest-4x6 --vary --min-empty 2 --max-empty 2",
     "hardest-5x5 --vary --min-empty 2 --max-empty 2",
+    "shapes:4x4",
     "rush:5x5",
     "rush:5x5 --walls 1",
 ]
@@ -289,21 +291,26 @@ def graphs(bench: Bench) -> Table:
 
 
 def ranks(bench: Bench) -> Table:
-    """Ranks on one machine: wide-246m by steps, from a binary that was built with MPI"""
+    """Ranks on one machine, from a binary that was built with MPI"""
     launcher = ["mpirun", "--bind-to", "none", "--oversubscribe"]
     launcher += ["--mca", "mpi_yield_when_idle", "1", "--mca", "btl", "self,vader"]
     launcher += ["--mca", "oob_tcp_if_include", "lo"]
     launcher += ["--allow-run-as-root"] if os.getuid() == 0 else []
 
-    def job(count: int, puzzle: str) -> Command:
-        return [*launcher, "-np", str(count), *bench.unfolded(puzzle, "step", threads=1)]
+    def job(count: int, command: Command) -> Command:
+        return [*launcher, "-np", str(count), *command]
 
-    jobs = {
-        "1 process of 2 threads": bench.unfolded("wide-246m", "step"),
-        "2 ranks of 1 thread": job(2, "wide-246m"),
-        "4 ranks of 1 thread": job(4, "wide-246m"),
-        "4 ranks with nothing to do": job(4, "blocks:A."),
-    }
+    def board(threads: int) -> Command:
+        return bench.unfolded("wide-246m", "step", threads=threads)
+
+    def hanoi(threads: int) -> Command:
+        return bench.search("enumerate", "hanoi:16", threads=threads)
+
+    jobs = {}
+    for name, command in (("wide-246m by steps", board), ("hanoi:16", hanoi)):
+        jobs[f"{name}, 1 process of 2 threads"] = command(2)
+        jobs |= {f"{name}, {count} ranks of 1 thread": job(count, command(1)) for count in (2, 4)}
+    jobs["4 ranks with nothing to do"] = job(4, bench.search("enumerate", "blocks:A.", threads=1))
     yield ["Job", "Time", "Memory of the largest rank"]
     for label, timing in zip(jobs, bench.time(*jobs.values()), strict=True):
         yield [label, duration(timing.seconds), megabytes(timing.median_of("peak_memory_bytes"))]

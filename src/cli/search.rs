@@ -287,7 +287,7 @@ fn note_traffic(run: &Run) {
         let (sent, each) =
             (bytes(run.sent_bytes), run.sent_bytes as f64 / run.classes.max(1) as f64);
         failure::note(&format!(
-            "{} ranks sent {sent}, {each:.1} bytes for each state stored",
+            "{} ranks sent {sent}, {each:.2} bytes for each state stored",
             run.ranks
         ));
     }

@@ -94,7 +94,7 @@ impl BitmapEngine<'_> {
 
     /// Sets in `plane` the ranks of the outer ball that `older` lacks, in the frontier's blocks.
     fn add_outer(&self, plane: &mut Plane, balls: &Balls, older: Option<&Plane>) -> SearchResult {
-        self.load_plane(plane)?;
+        self.load(vec![&mut *plane])?;
         let Balls { outer, frontier, .. } = balls;
         let (grid, initial) = (&self.grids[plane.colour], plane.encoded.clone());
         let wanted = |shard| match frontier {

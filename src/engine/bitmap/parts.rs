@@ -51,38 +51,49 @@ impl BitmapEngine<'_> {
         task: &(dyn Fn(&mut Worker, Part) -> SearchResult + Sync),
     ) -> SearchResult {
         let workers = if parallelism == Parallelism::AllWorkers { self.workers.size() } else { 1 };
-        let (grid, mut shards, mut words, mut counts) = slab.split_mut();
-        let blocks = || wanted.map_or(usize::MAX, Flags::count).min(counts.len());
-        let part_blocks = match workers {
-            1 => grid.shard_blocks(),
-            _ => (blocks() / (workers * PARTS_PER_WORKER)).max(LEAST_PART_WORDS / grid.block_words),
-        };
-        let home = |homes_left: usize| {
-            let count = shards.len() / homes_left;
-            Home {
-                grid,
-                wanted,
-                part_blocks: part_blocks.max(1),
-                shards: shards.split_off(..count).unwrap_or_default(),
-                taken: 0,
-                words: words.split_off_mut(..count * grid.shard_words()).unwrap_or_default(),
-                counts: counts.split_off_mut(..count * grid.shard_blocks()).unwrap_or_default(),
-            }
-        };
-        self.workers.for_each_at_home((1..=workers).rev().map(home).collect(), task)
+        self.workers.for_each_at_home(homes(slab, wanted, workers), task)
     }
 
-    /// Has each worker touch the pages of its home in a new `slab`. Otherwise the first, thin layers
+    /// Has each worker touch the pages of its home in new `slabs`. Otherwise the first, thin layers
     /// would wait for those pages on the calling thread, and place them all near it.
-    pub(super) fn place_pages(&self, slab: &mut Slab) -> SearchResult {
-        if !self.fills_planes || self.workers.size() == 1 || 8 * slab.words().len() < HUGE_PAGE {
+    pub(super) fn place_pages(&self, slabs: &mut [Slab]) -> SearchResult {
+        let (workers, is_small) =
+            (self.workers.size(), |slab: &Slab| 8 * slab.words().len() < HUGE_PAGE);
+        if !self.fills_planes || workers == 1 || slabs.iter().all(is_small) {
             return Ok(());
         }
-        self.for_each_part(Parallelism::AllWorkers, slab, None, &|_, part| {
+        let mut each =
+            Vec::from_iter(slabs.iter_mut().map(|it| homes(it, None, workers).into_iter()));
+        let own =
+            |_| Vec::from_iter(each.iter_mut().filter_map(Iterator::next)).into_iter().flatten();
+        self.workers.for_each_at_home((0..workers).map(own).collect(), &|_, part| {
             part.words.iter_mut().step_by(PAGE_WORDS).for_each(|word| *word = black_box(0));
             self.context.check_limits()
         })
     }
+}
+
+/// The home of each of so many `workers` in `slab`, with the parts that have its `wanted` blocks.
+fn homes<'a>(slab: &'a mut Slab, wanted: Option<&'a Flags>, workers: usize) -> Vec<Home<'a>> {
+    let (grid, mut shards, mut words, mut counts) = slab.split_mut();
+    let blocks = || wanted.map_or(usize::MAX, Flags::count).min(counts.len());
+    let part_blocks = match workers {
+        1 => grid.shard_blocks(),
+        _ => (blocks() / (workers * PARTS_PER_WORKER)).max(LEAST_PART_WORDS / grid.block_words),
+    };
+    let home = |homes_left: usize| {
+        let count = shards.len() / homes_left;
+        Home {
+            grid,
+            wanted,
+            part_blocks: part_blocks.max(1),
+            shards: shards.split_off(..count).unwrap_or_default(),
+            taken: 0,
+            words: words.split_off_mut(..count * grid.shard_words()).unwrap_or_default(),
+            counts: counts.split_off_mut(..count * grid.shard_blocks()).unwrap_or_default(),
+        }
+    };
+    (1..=workers).rev().map(home).collect()
 }
 
 impl<'a> Home<'a> {

@@ -10,6 +10,7 @@ use super::plane::{Balls, Plane};
 use super::slab::Slab;
 use crate::engine::context::Report;
 use crate::engine::format::Search;
+use crate::engine::memory::Spent;
 use crate::engine::workers::{Parallelism, lock};
 use crate::engine::{Engine, Error, Event, Limit, Log, LogFiles, SearchResult, SpillBuffer};
 
@@ -70,37 +71,41 @@ impl BitmapEngine<'_> {
         }
     }
 
-    /// Makes the planes of `balls` resident, if that is where they belong.
+    /// Gets the planes of `balls` ready for a layer.
     pub(super) fn load_planes(&self, balls: &mut Balls) -> SearchResult {
-        self.load_plane(&mut balls.inner)?;
-        self.load_plane(&mut balls.outer)?;
+        self.load(balls.planes_mut())?;
         self.make_remote_window()
     }
 
     /// Frees the memory of `planes`, which are not read again. Large ones take long for one thread.
     pub fn free(&self, planes: Vec<&mut Plane>) {
-        for spent in planes.into_iter().filter_map(|plane| plane.slab.take()?.into_spent()) {
-            // The threads may fail to start, and dropping it frees whatever is left.
-            let _ = self.workers.for_each(Parallelism::AllWorkers, spent.parts(), &|_, part| {
-                spent.discard(part);
-                Ok(())
-            });
-        }
+        let spent =
+            Vec::from_iter(planes.into_iter().filter_map(|it| it.slab.take()?.into_spent()));
+        let parts = spent.iter().map(Spent::parts).max().unwrap_or(0);
+        // The threads may fail to start, and dropping a map frees whatever is left of it.
+        let _ = self.workers.for_each(Parallelism::AllWorkers, parts * spent.len(), &|_, task| {
+            spent[task % spent.len()].discard(task / spent.len());
+            Ok(())
+        });
     }
 
-    pub(super) fn load_plane(&self, plane: &mut Plane) -> SearchResult {
+    /// Makes `planes` resident, if that is where they belong.
+    pub(super) fn load(&self, mut planes: Vec<&mut Plane>) -> SearchResult {
         match self.plan.placement {
-            Placement::Resident => {}
+            Placement::Resident => planes.retain(|plane| plane.slab.is_none()),
             Placement::Stored { .. } => return Ok(()),
             Placement::Nowhere => return Err(Limit::Memory.into()),
         }
-        if let (None, Some(encoded)) = (&plane.slab, &plane.encoded) {
-            let grid = self.grids[plane.colour];
+        let mut slabs = Vec::new();
+        for grid in planes.iter().map(|plane| self.grids[plane.colour]) {
             let shards = Vec::from_iter(self.share.of(grid.shards()));
-            let mut slab = Slab::new(grid, shards.len())?;
-            slab.assign(grid, &shards);
-            self.place_pages(&mut slab)?;
-            self.decode(encoded, &mut slab, &|shard| encoded.has_shard(shard))?;
+            slabs.push_mut(Slab::new(grid, shards.len())?).assign(grid, &shards);
+        }
+        self.place_pages(&mut slabs)?;
+        for (plane, mut slab) in planes.into_iter().zip(slabs) {
+            if let Some(encoded) = &plane.encoded {
+                self.decode(encoded, &mut slab, &|shard| encoded.has_shard(shard))?;
+            }
             plane.slab = Some(slab);
         }
         Ok(())

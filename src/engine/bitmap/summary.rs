@@ -86,7 +86,7 @@ impl BitmapEngine<'_> {
     fn take_summaries(&self, top: usize) -> Summary {
         let mut total = Summary::default();
         self.workers.visit_all(|Worker { summary, keys, .. }| {
-            let first = self.loops.take_first(keys, top);
+            let first = if top == 0 { Vec::new() } else { self.loops.take_first(keys, top) };
             self.merge(&mut total, Summary { first, ..std::mem::take(summary) }, top);
         });
         total

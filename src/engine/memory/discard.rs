@@ -2,9 +2,6 @@
 
 use super::huge_pages::{HUGE_PAGE, Map};
 
-/// The bytes in one part.
-const PART: usize = 2 * HUGE_PAGE;
-
 /// A map that is no longer read. Dropping it frees whatever has not been discarded.
 pub(in crate::engine) struct Spent(Map);
 
@@ -13,23 +10,23 @@ impl Spent {
         Self(map)
     }
 
+    /// A part is one huge page.
     pub fn parts(&self) -> usize {
-        self.0.len() / PART
+        self.0.len() / HUGE_PAGE
     }
 
-    /// Frees the pages of one of its parts.
+    /// Frees the pages of `part`, if it has so many.
     pub fn discard(&self, part: usize) {
-        assert!(part < self.parts());
         #[cfg(target_os = "linux")]
-        {
+        if part < self.parts() {
             let (whole, start) = self.0.whole();
             // SAFETY: The range lies in the map. The advice changes its content, but this value owns
             // the map and gives out no reference to that content.
             let _ = unsafe {
                 whole.unchecked_advise_range(
                     memmap2::UncheckedAdvice::DontNeed,
-                    start + part * PART,
-                    PART,
+                    start + part * HUGE_PAGE,
+                    HUGE_PAGE,
                 )
             };
         }
