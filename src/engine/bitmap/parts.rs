@@ -62,6 +62,10 @@ impl BitmapEngine<'_> {
         if !self.fills_planes || workers == 1 || slabs.iter().all(is_small) {
             return Ok(());
         }
+        // A huge page cannot lie near each of the workers whose homes it holds, and they would all wait
+        // for the one that touches it first.
+        let is_crowded = |slab: &&Slab| 8 * slab.words().len() < workers * HUGE_PAGE / 2;
+        slabs.iter().filter(is_crowded).for_each(Slab::use_small_pages);
         let mut each =
             Vec::from_iter(slabs.iter_mut().map(|it| homes(it, None, workers).into_iter()));
         let own =

@@ -105,6 +105,10 @@ impl Slab {
         (grid, shards, &mut words[..words_used], &mut counts[..blocks])
     }
 
+    pub fn use_small_pages(&self) {
+        self.words.use_small_pages();
+    }
+
     pub fn into_spent(self) -> Option<Spent> {
         self.words.into_spent()
     }

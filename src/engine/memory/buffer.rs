@@ -32,6 +32,13 @@ impl<K: Key> Buffer<K> {
         Some(Self::Mapped { map: Map::new(size)?, len })
     }
 
+    /// See [`Map::use_small_pages`].
+    pub fn use_small_pages(&self) {
+        if let Self::Mapped { map, .. } = self {
+            map.use_small_pages();
+        }
+    }
+
     /// Its pages, unless it is on the heap.
     pub fn into_spent(self) -> Option<Spent> {
         if let Self::Mapped { map, .. } = self { Some(Spent::new(map)) } else { None }

@@ -28,6 +28,12 @@ impl Map {
         Some(map)
     }
 
+    /// Has the system give it small pages after all. It must not have been touched.
+    pub(super) fn use_small_pages(&self) {
+        #[cfg(target_os = "linux")]
+        let _ = self.whole.advise(memmap2::Advice::NoHugePage);
+    }
+
     /// The whole map, and where the used part begins.
     #[cfg(target_os = "linux")]
     pub(super) fn whole(&self) -> (&MmapMut, usize) {
