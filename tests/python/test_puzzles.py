@@ -162,7 +162,9 @@ def test_a_bad_keyword_is_a_value_error(keywords):
         sw.load("klotski").hardest(**keywords)
 
 
-def test_an_unknown_keyword_is_a_type_error():
+def test_a_wrong_type_or_an_unknown_keyword_is_a_type_error():
+    with pytest.raises(TypeError):
+        sw.load(1)
     with pytest.raises(TypeError, match="max_deph"):
         sw.load("klotski").solve(max_deph=3)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from . import _native
 from ._options import SearchOptions, settings, whole, whole_or_none
-from ._results import Fields, Listing, gallery
+from ._results import Fields, Listing, counted, gallery
 
 if TYPE_CHECKING:
     from ._puzzle import Puzzle
@@ -99,12 +99,16 @@ class Census(Listing["Puzzle"]):
             self.best_so_far = Position(best["distance"], puzzle(best["position"]))
 
     def _answer(self) -> str:
-        hardest = "" if self.distance is None else f"; the hardest needs {self.distance} moves"
-        return f"{self.layouts:,} layouts{hardest}"
+        layouts = counted(self.layouts, "layout")
+        if self.distance is None:
+            return layouts
+        return f"{layouts}; the hardest needs {counted(self.distance, 'move')}"
 
     def _drawing(self) -> str:
         if best := self.best_so_far:
-            return gallery([best.position], [f"{best.distance} moves, the hardest so far"])
+            return gallery(
+                [best.position], [counted(best.distance, "move") + ", the hardest so far"]
+            )
         return super()._drawing()
 
 

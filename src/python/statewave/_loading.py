@@ -84,7 +84,7 @@ def _open(source: StrPath) -> _native.Collection:
         except PuzzleError:
             if not {"/", "."} & set(source.partition(":")[0]):
                 raise
-    with open(source, "rb") as file:
+    with open(os.fspath(source), "rb") as file:
         return _read(file.read(_native.MAX_FILE_BYTES + 1))
 
 

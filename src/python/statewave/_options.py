@@ -63,7 +63,7 @@ class SearchOptions(TypedDict, total=False):
     threads: int | None
     symmetry: Literal["auto", "off", "full"]
     engine: Literal["auto", "table", "bitmap", "ida"]
-    memory: int | str | None
+    memory: float | str | None
     work_dir: StrPath | None
     checkpoint_every: float
     max_depth: int | None
@@ -152,7 +152,7 @@ def settings(
         threads=None if threads is None else whole("threads", threads, 1, MOST_THREADS),
         symmetry=options.get("symmetry", "auto"),
         engine=options.get("engine", "auto"),
-        memory=None if memory is None else str(memory),
+        memory=memory if memory is None or isinstance(memory, str) else str(int(memory)),
         work_dir=options.get("work_dir"),
         checkpoint_every=_duration("checkpoint_every", options.get("checkpoint_every", 60)),
         max_depth=whole_or_none("max_depth", options.get("max_depth")),

@@ -28,6 +28,11 @@ def integer(digits: str) -> int:
     return int(decimal.Decimal(digits))
 
 
+def counted(number: int | None, noun: str) -> str:
+    """Such as "1 move" or "1,024 states"."""
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
 def peak_memory_bytes() -> int:
     """The greatest resident size that this process has had."""
     import resource
@@ -130,7 +135,7 @@ class Listing(SearchResult, Generic[P]):
 
     def _drawing(self) -> str:
         return gallery(
-            self.positions or [], [f"{it} moves" for it in self.position_distances or []]
+            self.positions or [], [counted(it, "move") for it in self.position_distances or []]
         )
 
 
@@ -171,7 +176,7 @@ class Enumeration(Listing[P]):
         return self._chart
 
     def _answer(self) -> str:
-        return f"{self.states:,} states, radius {self.radius}"
+        return f"{counted(self.states, 'state')}, radius {self.radius}"
 
     def _drawing(self) -> str:
         return self._chart
@@ -198,7 +203,7 @@ class Hardest(Listing[P]):
     def _answer(self) -> str:
         if self.distance is None:
             return "no position can reach the goal"
-        return f"the hardest position needs {self.distance} moves"
+        return f"the hardest position needs {counted(self.distance, 'move')}"
 
 
 class BareSolution(SearchResult):
@@ -221,7 +226,7 @@ class BareSolution(SearchResult):
         self.solutions = None if fields.get("solutions") is None else integer(fields["solutions"])
 
     def _answer(self) -> str:
-        return f"solved in {self.length} moves" if self.solvable else "no solution"
+        return f"solved in {counted(self.length, 'move')}" if self.solvable else "no solution"
 
 
 class Solution(BareSolution):
@@ -283,7 +288,9 @@ class Verdict(Result):
     def _headline(self) -> str:
         if self.first_illegal is not None:
             return f"move {self.first_illegal} is illegal: {self.illegal_reason}"
-        return f"valid, in {self.length} moves" if self.valid else "legal, but not solved"
+        return (
+            f"valid, in {counted(self.length, 'move')}" if self.valid else "legal, but not solved"
+        )
 
 
 class States(Result, Sequence[str]):
@@ -314,4 +321,4 @@ class States(Result, Sequence[str]):
 
     def _headline(self) -> str:
         stop = "" if self.complete else f", stopped by the {self.stopped_by} limit"
-        return f"{len(self):,} positions{stop}"
+        return f"{counted(len(self), 'position')}{stop}"
