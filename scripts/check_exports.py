@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-import networkx as nx  # type: ignore[import-untyped]
+import networkx as nx
 
 NAME = '</graphml> "=1+1" \\'
 LABELS = ["=1+1", "</script>", 'a"&lt;\\N']
