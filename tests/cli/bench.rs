@@ -198,7 +198,21 @@ fn a_budget_cuts_a_search_and_says_so() {
         sizing.contains("only to depth 1") && sizing.contains("not run on 1 thread"),
         "{sizing}"
     );
-    assert!(number(&run("bench --budget 0 --json").exits(0).json(), "score") > 0.0);
+    assert_eq!(run("bench --budget 0 --json").exits(0).json()["score"], Value::Null);
+}
+
+#[test]
+fn a_search_that_is_cut_keeps_its_engine() {
+    let result = run("bench hanoi:13 --threads 2 --budget 0 --json").exits(0).json();
+    assert_fields(&result["runs"][0], json!({"max_depth": 1, "engine": "bitmap"}));
+}
+
+#[test]
+#[ignore = "it takes several seconds"]
+fn the_standard_set_has_a_score() {
+    let result =
+        run(&format!("bench --budget 100000 --memory 64MiB {ONCE} --json")).exits(0).json();
+    assert!(number(&result, "score") > 0.0);
 }
 
 #[test]
@@ -213,6 +227,10 @@ fn runs_of_the_same_work_are_compared_and_others_are_refused() {
     save("step", "klotski --metric step");
     save("cut", "klotski --max-depth 9");
     save("unfolded", "klotski --symmetry off");
+    let mut spilled = released.clone();
+    spilled["runs"] = json!([released["runs"][0]]);
+    spilled["runs"][0]["spilled_bytes"] = json!(4096);
+    fs::write(sandbox.path("spilled"), spilled.to_string()).unwrap();
 
     // The first release wrote none of these fields.
     let added =
@@ -230,7 +248,7 @@ fn runs_of_the_same_work_are_compared_and_others_are_refused() {
     let compared = sandbox.run("bench --compare a <old> --svg plot").exits(0);
     compared.prints("25,955 states").prints(" 2.00\n").prints("different work: a has hanoi:5");
     assert!(sandbox.read("plot").contains("klotski in &lt;old&gt;"));
-    for other in ["step", "cut", "unfolded"] {
+    for other in ["step", "cut", "unfolded", "spilled"] {
         assert_eq!(
             sandbox
                 .run(&format!("bench --compare a {other}"))

@@ -12,6 +12,9 @@ use crate::render::Subject;
 use crate::render::numbers::{counted, grouped, listed};
 use crate::render::scaling::{Bound, Counts, Point, Sample, Series};
 
+/// A depth limit that no search reaches.
+const ANY_DEPTH: usize = u32::MAX as usize;
+
 /// Runs the same trials on each puzzle.
 pub struct Runner<'a> {
     /// The numbers of cores to find a bound for.
@@ -62,14 +65,7 @@ impl Runner<'_> {
         // 1. Run on the most threads. If that takes too long, search only as deep as it came.
         let (last, most) = (threads.len() - 1, threads[threads.len() - 1]);
         (trial.threads, trial.time_limit) = (most, time.map(|it| it.mul_f64(first_run_share)));
-        let first = loop {
-            match self.run(&trial, "run 1") {
-                Err(TrialError::OutOfTime { depth }) => {
-                    (trial.max_depth, trial.time_limit) = (Some(depth.max(1)), None);
-                }
-                outcome => break outcome.map_err(|error| self.explain(&name, most, error))?,
-            }
-        };
+        let first = self.run_first(&mut trial).map_err(|it| self.explain(&name, most, it))?;
         let (counts, fastest) = (first.counts, first.seconds);
         let mut points =
             Vec::from_iter(threads.iter().map(|&threads| Point { threads, samples: Vec::new() }));
@@ -92,17 +88,12 @@ impl Runner<'_> {
             let times_tasks = matches!(turn, Turn::Bound { .. });
             let trial = Trial { threads, times_tasks, time_limit: left(), ..trial.clone() };
             let expected = known.unwrap_or(fastest * slowdown.max(1.0));
-            let outcome = match trial.time_limit {
-                Some(left) if left.as_secs_f64() < expected => {
-                    Err(TrialError::OutOfTime { depth: 0 })
-                }
-                _ => self.run(&trial, &purpose),
-            };
-            let sample = match outcome {
-                Ok(sample) => {
+            let has_time = trial.time_limit.is_none_or(|left| left.as_secs_f64() >= expected);
+            let sample = match has_time.then(|| self.run(&trial, &purpose)).transpose() {
+                Ok(Some(sample)) => {
                     check(&name, (most, counts), (threads, sample.counts)).map(|()| Some(sample))?
                 }
-                Err(TrialError::OutOfTime { .. }) => None,
+                Ok(None) | Err(TrialError::OutOfTime { .. }) => None,
                 Err(TrialError::Refused(cause) | TrialError::OutOfMemory(cause)) if times_tasks => {
                     failure::note(&format!(
                         "{name} has no bound for {}: {cause}",
@@ -127,11 +118,27 @@ impl Runner<'_> {
             subject,
             max_depth: trial.max_depth,
             is_scored,
+            is_cut: cut.is_some(),
             sizing,
             counts,
             points,
             bounds,
         })
+    }
+
+    /// Runs `trial`. If it runs out of time, changes it to go only as deep as it came, and runs that.
+    fn run_first(&self, trial: &mut Trial) -> Result<Sample, TrialError> {
+        let mut outcome = self.run(trial, "run 1");
+        if let Err(TrialError::OutOfTime { depth: 0, engine }) = outcome
+            && trial.max_depth.is_none()
+        {
+            // The time went on touching every page of the bitmaps. A search with a depth limit does not.
+            outcome =
+                self.run(&Trial { max_depth: Some(ANY_DEPTH), engine, ..trial.clone() }, "run 1");
+        }
+        let Err(TrialError::OutOfTime { depth, engine }) = outcome else { return outcome };
+        (trial.max_depth, trial.engine, trial.time_limit) = (Some(depth.max(1)), engine, None);
+        self.run(trial, "run 1")
     }
 
     /// What was given up for want of time: the depth at which the search was `cut`, and runs of `points`.

@@ -14,7 +14,7 @@ use std::{fs, thread};
 use serde::{Deserialize, Serialize};
 
 use super::{machine, topology};
-use crate::analysis::{Enumeration, Limit};
+use crate::analysis::{Engine, Enumeration, Limit};
 use crate::cli::failure::Failure;
 use crate::cli::flags::{EngineChoice, SymmetryChoice};
 use crate::cli::memory;
@@ -55,9 +55,10 @@ pub struct Trial {
 pub enum TrialError {
     Refused(String),
     OutOfMemory(String),
-    /// It finished the layers up to this depth.
+    /// It finished the layers up to this depth, on this engine.
     OutOfTime {
         depth: usize,
+        engine: EngineChoice,
     },
     Failed(String),
     Interrupted,
@@ -147,7 +148,11 @@ impl Trial {
                 Err(TrialError::OutOfMemory(format!("it does not fit in {}", bytes(cap.bytes()))))
             }
             Some(Limit::Time) => {
-                Err(TrialError::OutOfTime { depth: graph.layers.len().saturating_sub(1) })
+                let engine = match graph.run.engine {
+                    Engine::Bitmap => EngineChoice::Bitmap,
+                    _ => EngineChoice::Table,
+                };
+                Err(TrialError::OutOfTime { depth: graph.layers.len().saturating_sub(1), engine })
             }
             Some(Limit::Interrupt) => Err(TrialError::Interrupted),
         }

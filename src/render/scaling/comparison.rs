@@ -30,6 +30,7 @@ struct Run {
     states: u64,
     signature: String,
     symmetry: Option<String>,
+    spilled_bytes: f64,
     threads: usize,
     oversubscribed: bool,
     states_per_second: f64,
@@ -72,6 +73,11 @@ impl Run {
         (self.states, &self.signature, &self.metric, &self.engine)
             == (other.states, &other.signature, &other.metric, &other.engine)
             && symmetries.is_none_or(|(own, other)| own == other)
+            && self.has_spilled() == other.has_spilled()
+    }
+
+    fn has_spilled(&self) -> bool {
+        self.spilled_bytes > 0.0
     }
 
     fn rate(&self) -> Spread {
@@ -85,8 +91,9 @@ impl Run {
             (super::title(&self.puzzle, self.index), counted(self.states, "state"));
         let symmetry =
             self.symmetry.iter().filter(|it| *it != "auto").map(|it| format!(", symmetry {it}"));
+        let spilled = if self.has_spilled() { ", spilled to disk" } else { "" };
         format!(
-            "{title} ({states}, {metric} metric, {engine} engine{})",
+            "{title} ({states}, {metric} metric, {engine} engine{}{spilled})",
             String::from_iter(symmetry)
         )
     }

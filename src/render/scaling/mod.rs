@@ -86,6 +86,8 @@ pub struct Series {
     pub max_depth: Option<usize>,
     /// Whether it is part of the score.
     pub is_scored: bool,
+    /// Whether the budget let it go less deep than was planned.
+    pub is_cut: bool,
     /// How it was fitted to the machine and the budget, in words.
     pub sizing: Vec<String>,
     pub counts: Counts,
@@ -148,8 +150,9 @@ impl Benchmark {
             series.points.iter().map(|it| series.rate(it).median).fold(0.0, f64::max)
         };
         let scored = self.series.iter().filter(|series| series.is_scored);
+        let is_as_planned = self.is_complete && !scored.clone().any(|series| series.is_cut);
         let logs = Vec::from_iter(scored.map(|series| (best(series) / 1e6).ln()));
-        (self.is_complete && !logs.is_empty())
+        (is_as_planned && !logs.is_empty())
             .then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
     }
 
