@@ -114,6 +114,9 @@ impl Shortfall {
 pub fn advice(searcher: &Searcher, question: Question, shortfall: Option<Shortfall>) -> String {
     let (cap, disk) = (bytes(searcher.cap().bytes()), "add --work-dir DIR to go on using the disk");
     let Some(Shortfall { in_memory, with_disk }) = shortfall else {
+        if searcher.options().engine == Some(Engine::Ida) {
+            return format!("the search does not fit in {cap} of memory: raise --memory");
+        }
         return format!("the search does not fit in {cap} of memory: {disk}, or raise --memory");
     };
     let give = |budget| flag_for(least_cap_mib(budget)).map(|flag| format!("give {flag}"));

@@ -91,8 +91,18 @@ pub trait Planner {
 
 /// Bounds at *levels* from zero up, each with larger tables than the last.
 pub trait Plan: Send {
-    /// The tables of the next level, if there is one.
-    fn next_level(&mut self) -> Option<Vec<TableRequest>>;
+    /// The tables of the next level, if there is one. Choosing them takes at most `spare` bytes.
+    fn next_level(&mut self, spare: u64) -> Option<Vec<TableRequest>>;
+
+    /// About the nanoseconds that choosing its levels has taken so far.
+    fn time(&self) -> f64 {
+        0.0
+    }
+
+    /// The memory that it holds for the trees of its levels, beside their tables.
+    fn bytes(&self) -> u64 {
+        0
+    }
 
     /// The tree of a `level` that has been given, from its `tables` in the same order.
     fn tree(&self, level: usize, tables: Vec<Arc<dyn Codes>>) -> Arc<dyn Tree>;

@@ -212,3 +212,36 @@ fn a_time_limit_stops_a_census_whose_layouts_have_a_thousand_moves() {
     let result = run(&format!("census {board} --time-limit 0.3 --json")).exits(3).json();
     assert_fields(&result, json!({"complete": false, "stopped_by": "time"}));
 }
+
+#[test]
+fn solve_keeps_to_the_cap_with_hundreds_of_generators() {
+    let far = Vec::from_iter((1..=32).map(|slot| (slot * 13 % 33).to_string())).join(",");
+    let questions = [
+        "reversals:45 --start r2-9".to_owned(),
+        format!("reversals:32 --start {far} --engine ida --time-limit 2"),
+    ];
+    for question in questions {
+        let result = run(&format!("solve {question} --memory 48MiB --threads 2 --json")).json();
+        assert!(result["peak_memory_bytes"].as_u64().unwrap() <= 48 << 20, "{question}: {result}");
+        assert_ne!(result["stopped_by"], "memory");
+    }
+}
+
+#[test]
+fn solve_deepens_where_breadth_first_search_has_no_room_to_begin() {
+    let upside_down = Vec::from_iter((1..=60).rev().map(|it| it.to_string())).join(",");
+    let flags = "--memory 32MiB --threads 16 --json";
+    let result = run(&format!("solve pancake:60 --start {upside_down} {flags}")).exits(0).json();
+    assert_fields(&result, json!({"engine": "ida", "length": 1}));
+}
+
+#[test]
+fn solve_stops_where_memory_is_short_and_its_bounds_are_far_too_weak() {
+    let question =
+        "solve lrx:30 --start 2,2,1,2,1,1,1,1,1,2,1,2,1,1,2,1,2,2,2,1,2,1,1,2,2,2,1,1,2,2";
+    let result = run(&format!("{question} --memory 48MiB --threads 2 --json")).exits(3);
+    assert_fields(
+        &result.says("--work-dir").json(),
+        json!({"stopped_by": "memory", "solvable": null}),
+    );
+}

@@ -245,6 +245,14 @@ fn an_unsolvable_position_is_recognised_at_once() {
     }
 }
 
+#[test]
+fn a_position_in_a_huge_group_is_known_to_be_solvable() {
+    let puzzle = named("lrx:90").after("L L X R X R R X").unwrap();
+    let solution = Solver::new(&puzzle, None).unwrap().solve(&deepening(Options::default(), None));
+    let solution = solution.unwrap();
+    assert_eq!((solution.run.engine, solution.length), (Engine::Ida, Some(8)));
+}
+
 /// A ring of 101 states, whose goal may lie outside it.
 struct Ring {
     goal: u64,

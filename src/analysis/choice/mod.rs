@@ -31,6 +31,9 @@ const TABLE_KEYS: u64 = 4;
 const MOST_TABLE_BYTES: u64 = 1 << 30;
 /// How many states near the start are searched to see how the graph grows.
 pub(super) const PROBE_STATES: usize = 1024;
+/// One step of such a search makes successors of at most so many bytes, or so many for each state sought.
+const PROBE_BYTES: usize = 1 << 20;
+const PROBE_DEGREE: usize = 16;
 /// A search that expands no more states than this is not worth a slow ranking.
 const FEW_STATES: f64 = 4096.0;
 /// If the first states take more layers than this, the graph is so deep that a pass for each would not pay.
@@ -58,7 +61,8 @@ pub(super) struct Workload<'a> {
 /// A space of any key type, with all that a question needs of it.
 pub(super) trait QuestionSpace: Searchable {
     /// Searches from the start until it has found `states` states or all. It expands at most `batch`
-    /// states of one layer at a time, and gives the number of new states from each such step.
+    /// states of one layer at a time, and gives the number of new states from each such step. It ends
+    /// sooner if the next step would make far more successors than `states`.
     fn explore(&self, states: usize, batch: usize) -> Vec<usize>;
 
     fn has_slow_ranking(&self) -> bool;
@@ -72,12 +76,17 @@ impl<K: Key> QuestionSpace for Typed<'_, dyn Space<Key = K> + '_> {
         let Self(space) = *self;
         let (mut search, mut seen) = (BreadthFirst::new(space.start()), HashSet::<K>::new());
         seen.insert(space.start());
-        let successors = |layer: &[K], out: &mut Vec<K>| {
-            layer.iter().for_each(|&state| space.successors(state, out));
-        };
-        let mut steps = Vec::new();
-        while !search.is_done() && search.nodes().len() < states {
-            steps.push(search.expand(batch, successors, |state| seen.insert(state)));
+        let most_successors = (PROBE_BYTES / size_of::<K>()).max(PROBE_DEGREE * states);
+        let (mut steps, mut coming) = (Vec::new(), 0);
+        while !search.is_done() && search.nodes().len() < states && coming <= most_successors {
+            let mut degree = 0;
+            let successors = |layer: &[K], out: &mut Vec<K>| {
+                layer.iter().for_each(|&state| space.successors(state, out));
+                degree = out.len() / layer.len();
+            };
+            let found = search.expand(batch, successors, |state| seen.insert(state));
+            steps.push(found);
+            coming = found.min(batch) * degree;
         }
         steps
     }

@@ -108,6 +108,8 @@ struct State {
     /// The level in hand, with its tree.
     tree: Option<(usize, Arc<dyn Tree>)>,
     held: Vec<(TableRequest, Arc<dyn Codes>)>,
+    /// The time of the tables in hand and of earlier ones, and of the searches before them.
+    paid_before: f64,
     /// The memory for tables, as the last search that ran alone had it.
     room: u64,
 }
@@ -124,7 +126,15 @@ pub(super) struct Grown {
 impl Levels {
     fn new(plan: Box<dyn Plan>) -> Self {
         let (planned, held) = (Vec::new(), Vec::new());
-        let state = State { plan, planned, end: usize::MAX, tree: None, held, room: u64::MAX };
+        let state = State {
+            plan,
+            planned,
+            end: usize::MAX,
+            tree: None,
+            held,
+            paid_before: 0.0,
+            room: u64::MAX,
+        };
         Self { spent: 0.into(), bytes: 0.into(), state: Mutex::new(state) }
     }
 
@@ -144,7 +154,8 @@ impl Levels {
             (paid, state.end) = (f64::INFINITY, state.end.min(level + 1));
         }
         loop {
-            let (choice, due) = state.choose(paid, tables.source);
+            let (choice, due) = state.choose(paid, tables.source, options.memory_budget());
+            self.bytes.store(state.bytes(), Relaxed);
             let Some((level, cost)) = choice else {
                 let tree = state.tree.as_ref().map(|(_, tree)| tree.clone());
                 return Ok(Grown { tree, due, time });
@@ -152,14 +163,14 @@ impl Levels {
             if cost > 0.0 && !tables.is_alone {
                 return Err(Limit::Memory.into());
             }
-            tables.bounds.make_room(self, state.room - peak_bytes(&state.planned[level]));
+            tables.bounds.make_room(self, state.room.saturating_sub(state.peak_bytes(level)));
             let taken = state.take(level, tables.source, (options, started));
-            self.bytes.store(state.held.iter().map(|(request, _)| request.bytes).sum(), Relaxed);
+            self.bytes.store(state.bytes(), Relaxed);
             match taken {
                 Err(Halt::Limit(Limit::Memory)) => state.end = level,
                 taken => {
                     taken?;
-                    self.spent.store(0, Relaxed);
+                    state.paid_before += self.spent.swap(0, Relaxed) as f64 + cost;
                     (paid, time) = (0.0, time + cost);
                 }
             }
@@ -169,24 +180,32 @@ impl Levels {
 
 impl State {
     /// The highest level beyond its own whose cost is `paid`, with that cost, and the least that must
-    /// be paid to change the choice.
-    fn choose(&mut self, paid: f64, source: &dyn TableSource) -> (Option<(usize, f64)>, f64) {
+    /// be paid to change the choice. Planning keeps within the `memory` of the search that asks.
+    fn choose(
+        &mut self,
+        paid: f64,
+        source: &dyn TableSource,
+        memory: u64,
+    ) -> (Option<(usize, f64)>, f64) {
         let (mut choice, mut due) = (None, f64::INFINITY);
         for level in self.tree.as_ref().map_or(0, |(level, _)| level + 1)..self.end {
             if level == self.planned.len() {
-                // Planning takes time too. A level costs more than reading the one before it.
-                let least = self.planned.last().into_iter().flatten().map(reading_time).sum();
+                // A level costs more than reading the one before it. Planning takes time too, and is
+                // given no more than the searches and their tables have had.
+                let reading: f64 =
+                    self.planned.last().into_iter().flatten().map(reading_time).sum();
+                let least = reading.max(self.plan.time() - self.paid_before);
                 if paid < least {
                     return (choice, due.min(least));
                 }
-                let Some(requests) = self.plan.next_level() else {
+                let spare = self.room.saturating_sub(self.bytes()).min(memory);
+                let Some(requests) = self.plan.next_level(spare) else {
                     self.end = level;
                     break;
                 };
                 self.planned.push(requests);
             }
-            let requests = &self.planned[level];
-            if peak_bytes(requests) > self.room {
+            if self.peak_bytes(level) > self.room {
                 break;
             }
             let time = |request| match source.is_cached(request) {
@@ -194,7 +213,7 @@ impl State {
                 false => PATIENCE * (request.building_time + OPENING_TIME),
             };
             let is_missing = |request: &&_| self.held.iter().all(|(held, _)| held != *request);
-            match requests.iter().filter(is_missing).map(time).sum() {
+            match self.planned[level].iter().filter(is_missing).map(time).sum() {
                 cost if cost <= paid => choice = Some((level, cost)),
                 cost => due = due.min(cost),
             }
@@ -213,9 +232,8 @@ impl State {
         self.held.retain(|(held, _)| requests.contains(held));
         for request in requests {
             if self.held.iter().all(|(held, _)| held != request) {
-                let held: u64 = self.held.iter().map(|(held, _)| held.bytes).sum();
                 let options = Options {
-                    memory: Some(self.room - held),
+                    memory: Some(self.room.saturating_sub(self.bytes())),
                     time_limit: options.time_limit.map(|it| it.saturating_sub(started.elapsed())),
                     ..options.clone()
                 };
@@ -227,18 +245,23 @@ impl State {
         self.tree = Some((level, self.plan.tree(level, tables)));
         Ok(())
     }
+
+    /// The memory of its plan and of the tables in hand.
+    fn bytes(&self) -> u64 {
+        self.plan.bytes() + self.held.iter().map(|(request, _)| request.bytes).sum::<u64>()
+    }
+
+    /// The most memory that is in use while the tables of `level` are built in turn.
+    fn peak_bytes(&self, level: usize) -> u64 {
+        let (mut held, mut peak) = (self.plan.bytes(), 0);
+        for request in &self.planned[level] {
+            held = held.saturating_add(request.bytes);
+            peak = held.saturating_add(request.building_bytes).max(peak);
+        }
+        peak
+    }
 }
 
 fn reading_time(request: &TableRequest) -> f64 {
     OPENING_TIME + READING_TIME * request.bytes as f64
-}
-
-/// The most memory that is in use while `requests` are built in turn.
-fn peak_bytes(requests: &[TableRequest]) -> u64 {
-    let (mut held, mut peak) = (0_u64, 0);
-    for request in requests {
-        held = held.saturating_add(request.bytes);
-        peak = held.saturating_add(request.building_bytes).max(peak);
-    }
-    peak
 }

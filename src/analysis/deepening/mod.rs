@@ -2,6 +2,7 @@
 //!
 //! Neither can tell how long it will take. So, left to choose, each is given about as much time as
 //! the other has had, and breadth-first search only where that could settle the next length.
+//! Iterative deepening is given less for as long as it settles none.
 //! Times here are reckoned from counts of nodes and states, in nanoseconds of one thread.
 
 mod count;
@@ -23,6 +24,8 @@ use crate::space::tree::Tree;
 const FIRST_STATES: f64 = 250_000.0;
 /// Each further attempt starts afresh, and may find at least this many times more states.
 const LEAST_GROWTH: f64 = 4.0;
+/// The least time that iterative deepening is given, as a share of that of the next attempt.
+const LEAST_SHARE: f64 = 1.0 / 8.0;
 /// The time that it takes for a state, and for each word of its key.
 const STATE_TIME: [f64; 2] = [30.0, 20.0];
 
@@ -83,6 +86,8 @@ struct Contest<'a> {
     widths: Vec<f64>,
     /// The states of the last breadth-first attempt, unless there is to be no other.
     attempted: Option<f64>,
+    /// The states that the last attempt found, as a multiple of what `widths` led one to expect.
+    correction: f64,
 }
 
 impl<'a> Contest<'a> {
@@ -94,7 +99,17 @@ impl<'a> Contest<'a> {
     ) -> Self {
         let (started, attempted) = (Instant::now(), options.engine.is_none().then_some(0.0));
         let widths = Vec::new();
-        Self { space, bounded, breadth_first, options, started, lower_bound: 0, widths, attempted }
+        Self {
+            space,
+            bounded,
+            breadth_first,
+            options,
+            started,
+            lower_bound: 0,
+            widths,
+            attempted,
+            correction: 1.0,
+        }
     }
 
     fn run(mut self) -> Result<Answer, Error> {
@@ -131,6 +146,7 @@ impl<'a> Contest<'a> {
     fn take_turns(mut self) -> Result<Answer, Error> {
         let mut search = Search::new(self.space, self.bounded, self.options, self.started);
         let state_time = STATE_TIME[0] + STATE_TIME[1] * self.space.key_words() as f64;
+        let mut share = 1.0;
         let outcome = loop {
             let length = match search.next_length(self.lower_bound) {
                 Ok(length) => length,
@@ -144,16 +160,22 @@ impl<'a> Contest<'a> {
             if result_bytes > self.options.memory_budget() {
                 break Err(Limit::Memory.into());
             }
-            let due = self.next_attempt().map_or(f64::INFINITY, |states| states * state_time);
+            let time_per_state = share * state_time;
+            let due = self.next_attempt().map_or(f64::INFINITY, |states| states * time_per_state);
             if search.time_spent() >= due {
-                if let Some(answer) = self.attempt(search.time_spent() / state_time)? {
+                if let Some(answer) = self.attempt(search.time_spent() / time_per_state)? {
                     return Ok(answer);
                 }
+                share = LEAST_SHARE.max(share / 2.0);
                 continue;
+            }
+            // Breadth-first search got further, and has no memory to go on. With a disk it could.
+            if due.is_infinite() && share < 1.0 && search.is_hopeless(length) {
+                break Err(Limit::Memory.into());
             }
             match search.try_length(length, due) {
                 Ok(Outcome::Solved(solved)) => break Ok(Some(solved)),
-                Ok(Outcome::TooShort) => self.lower_bound += 1,
+                Ok(Outcome::TooShort) => (self.lower_bound, share) = (length + 1, 1.0),
                 Ok(Outcome::Abandoned) => {}
                 Err(halt) => break Err(halt),
             }
@@ -164,7 +186,7 @@ impl<'a> Contest<'a> {
     /// The states that the next breadth-first attempt would need, if there is to be one.
     fn next_attempt(&mut self) -> Option<f64> {
         let least = FIRST_STATES.max(LEAST_GROWTH * self.attempted?);
-        let needed = self.states_to_settle(self.lower_bound);
+        let needed = self.correction * self.states_to_settle(self.lower_bound);
         self.fits(needed).then_some(needed.max(least))
     }
 
@@ -175,7 +197,7 @@ impl<'a> Contest<'a> {
         let growth = self.widths.last_chunk().map_or(1.0, |[before, last]| last / before);
         let most = states / growth.max(1.0).sqrt();
         let (outcome, run) = match self.search_breadth_first(most) {
-            Err(Error::TooLittleMemory { .. }) if self.held_bytes() > 0 && !is_in_share => {
+            Err(Error::TooLittleMemory { .. }) if self.may_deepen_instead() && !is_in_share => {
                 self.attempted = None;
                 return Ok(None);
             }
@@ -184,6 +206,10 @@ impl<'a> Contest<'a> {
         let has_had_its_turn = outcome.states as f64 > most;
         if run.stopped_by != Some(Limit::Memory) || is_in_share && !has_had_its_turn {
             return Ok(Some((outcome, run, None)));
+        }
+        if has_had_its_turn && outcome.lower_bound > self.lower_bound {
+            let expected = self.states_to_settle(outcome.lower_bound - 1);
+            self.correction = (outcome.states as f64 / expected).clamp(f64::MIN_POSITIVE, 1.0);
         }
         self.lower_bound = outcome.lower_bound;
         self.attempted = has_had_its_turn.then_some(states.max(outcome.states as f64));
@@ -224,9 +250,9 @@ impl<'a> Contest<'a> {
         }
     }
 
-    /// The memory of the tables in hand.
-    fn held_bytes(&self) -> u64 {
-        self.bounded.tables.as_ref().map_or(0, |(_, tables)| tables.bounds.bytes())
+    /// Whether iterative deepening has room where breadth-first search has too little to begin.
+    fn may_deepen_instead(&self) -> bool {
+        Search::own_bytes(self.options) <= self.options.memory_budget() / 2
     }
 
     fn fits(&self, states: f64) -> bool {

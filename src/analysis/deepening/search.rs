@@ -21,6 +21,8 @@ const LEAST_STACK_BYTES: u64 = 128 << 10;
 const REPORT_EVERY: u64 = 1 << 21;
 /// No iteration is expected to be more than this many times larger than the last.
 const MOST_GROWTH: f64 = 32.0;
+/// A search whose length is this many times its bound visits far more states than breadth-first search.
+const HOPELESS_RATIO: usize = 4;
 
 pub(super) struct Search<'a> {
     pub space: &'a dyn DynSpace,
@@ -55,8 +57,7 @@ impl<'a> Search<'a> {
         options: &'a Options,
         started: Instant,
     ) -> Self {
-        let stacks = Threads::new(options.threads).count() as u64 + 1;
-        let own_bytes = (options.memory_budget() / STACK_SHARE).max(stacks * LEAST_STACK_BYTES);
+        let own_bytes = Self::own_bytes(options);
         let stop = StopCheck::new(options, started);
         Self {
             space,
@@ -74,6 +75,12 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// The memory that a search under `options` takes for stacks and counting.
+    pub fn own_bytes(options: &Options) -> u64 {
+        let stacks = Threads::new(options.threads).count() as u64 + 1;
+        (options.memory_budget() / STACK_SHARE).max(stacks * LEAST_STACK_BYTES)
+    }
+
     pub fn effort(&self) -> Effort {
         Effort { nodes: self.engine.nodes(), table_time: self.table_time }
     }
@@ -88,6 +95,12 @@ impl<'a> Search<'a> {
         self.grow_tables(0)?;
         let bound = self.bound(&self.space.start());
         Ok(bound + least.saturating_sub(bound).next_multiple_of(self.tree().step()))
+    }
+
+    /// Whether its bounds are as strong as they will be, and far too weak for `length`.
+    pub fn is_hopeless(&self, length: usize) -> bool {
+        let is_final = self.levels.is_none() || self.growth_due.is_infinite();
+        is_final && HOPELESS_RATIO * self.bound(&self.space.start()) < length
     }
 
     /// Looks for a solution of `length` moves, where none is shorter. It gives up once it has spent

@@ -8,11 +8,16 @@
 
 use std::ops::Range;
 
+use super::reach::jumble;
 use super::transform::{Arrival, Transform, is_odd};
 use crate::sort::ColdSort;
 
 /// Points mapped before a chain is given up: about a tenth of a second.
 const MAX_WORK: u64 = 50_000_000;
+/// The most points in all the choices of a [sampled](Chain::sampled) chain, at 12 bytes each.
+const MOST_SAMPLED_POINTS: usize = 1 << 20;
+/// Sampling mixes at least so many elements. It ends once so many more than it mixes are known in a row.
+const SAMPLES: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Question {
@@ -85,6 +90,33 @@ impl Level {
         self.inverses.push(choice.inverse());
         self.choices.push(choice);
     }
+
+    /// Adds `generator`, with a choice for each answer that its generators then lead to. Gives how
+    /// many choices are new.
+    fn extend(&mut self, generator: Transform) -> usize {
+        self.generators.push(generator);
+        let (before, mut digit) = (self.choices.len(), 0);
+        while digit < self.choices.len() {
+            for generator in 0..self.generators.len() {
+                let product = self.generators[generator].then(&self.choices[digit]);
+                if self.digit(&product).is_none() {
+                    self.push(product);
+                }
+            }
+            digit += 1;
+        }
+        self.choices.len() - before
+    }
+}
+
+/// The levels of the group that has only the `identity`. See [`Chain::new`] for their questions.
+fn trivial_levels(identity: &Transform, first: &[Question]) -> Vec<Level> {
+    let points = 0..identity.0.len();
+    let twisted = points.clone().filter(|&point| identity.0[point].modulus > 1);
+    let rest = points.map(Question::Place).chain(twisted.map(Question::Twist));
+    let mut levels = Vec::from_iter(first.iter().copied().chain(rest).map(Level::new));
+    levels.iter_mut().for_each(|level| level.push(identity.clone()));
+    levels
 }
 
 impl Chain {
@@ -96,16 +128,40 @@ impl Chain {
         generators: impl IntoIterator<Item = Transform>,
         most: f64,
     ) -> Option<Self> {
-        let points = 0..identity.0.len();
-        let twisted = points.clone().filter(|&point| identity.0[point].modulus > 1);
-        let rest = points.map(Question::Place).chain(twisted.map(Question::Twist));
-        let questions = first.iter().copied().chain(rest);
-        let mut levels = Vec::from_iter(questions.map(Level::new));
-        levels.iter_mut().for_each(|level| level.push(identity.clone()));
-        let mut builder = Builder { levels, room: most, work: 0 };
+        let mut builder = Builder { levels: trivial_levels(&identity, first), room: most, work: 0 };
         generators.into_iter().try_for_each(|generator| builder.add(0, generator))?;
         builder.levels.retain(|level| level.radix() > 1);
         Some(Self { levels: builder.levels, identity })
+    }
+
+    /// The same from random products of `generators`, which is far less work for a large group. Its
+    /// elements all belong to the group, and are very likely all of it.
+    pub fn sampled(
+        identity: Transform,
+        first: &[Question],
+        generators: &[Transform],
+    ) -> Option<Self> {
+        let (mut levels, points) = (trivial_levels(&identity, first), identity.0.len());
+        let cycled = generators.iter().chain([&identity]).cycle();
+        let mut mixed = Vec::from_iter(cycled.take(generators.len().max(SAMPLES)).cloned());
+        let (mut sample, mut known, mut choices) = (identity.clone(), 0, 0);
+        for random in (0..).map(jumble) {
+            let one = random as u32 as usize % mixed.len();
+            let other = (one + 1 + (random >> 32) as usize % (mixed.len() - 1)) % mixed.len();
+            mixed[one] = mixed[one].then(&mixed[other]);
+            sample = sample.then(&mixed[one]);
+            let mut rest = sample.clone();
+            match levels.iter_mut().find(|level| level.strip(&mut rest).is_none()) {
+                Some(level) => (choices, known) = (choices + level.extend(rest), 0),
+                None if known == mixed.len() + SAMPLES => break,
+                None => known += 1,
+            }
+            if choices * points > MOST_SAMPLED_POINTS {
+                return None;
+            }
+        }
+        levels.retain(|level| level.radix() > 1);
+        Some(Self { levels, identity })
     }
 
     /// Makes each choice the least that could stand for it, and sorts them. In a full symmetric

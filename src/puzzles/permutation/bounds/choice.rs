@@ -6,7 +6,7 @@
 use hashbrown::{HashMap, HashSet};
 
 use crate::puzzles::permutation::layout::{Cell, Orbit};
-use crate::puzzles::permutation::product::factor::{Aspect, MOST_STATES, Sight};
+use crate::puzzles::permutation::product::factor::{Aspect, Factor, MOST_STATES, MOST_WORK, Sight};
 use crate::puzzles::permutation::product::{MOST_FACTORS, Solved};
 use crate::puzzles::permutation::symmetry::Group;
 
@@ -15,6 +15,10 @@ const MOST_PATTERNS: usize = 3;
 /// About how many states count as close to the goal, and the most cells that they may have in all.
 const NEAR_STATES: usize = 1000;
 const NEAR_CELLS: usize = 1 << 19;
+/// The [work](Factor::work) that a factor may take for each rank of its pattern, and for any pattern.
+/// With more, listing the factors of a puzzle with many moves would take longer than the search.
+const WORK_PER_RANK: f64 = 4.0;
+const LEAST_WORK: f64 = (1 << 24) as f64;
 /// The most orbits that recipes begin with.
 const MOST_BEGINNINGS: usize = 6;
 
@@ -40,30 +44,34 @@ const RECIPES: [Recipe; 3] =
 pub(super) struct Chooser<'a> {
     solved: &'a Solved,
     group: Option<&'a Group>,
+    /// The memory for the factors of all patterns, and before them for `near`.
+    bytes: usize,
     near: Vec<Vec<Cell>>,
     /// What each part sees in each of `near`, as a sum.
     sums: HashMap<Part, Vec<u64>>,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(solved: &'a Solved, group: Option<&'a Group>) -> Self {
+    pub fn new(solved: &'a Solved, group: Option<&'a Group>, bytes: u64) -> Self {
         let Solved { layout, mover, goal, .. } = solved;
+        let bytes = usize::try_from(bytes).unwrap_or(usize::MAX);
+        let near_cells = NEAR_CELLS.min(bytes / (4 * size_of::<Cell>()));
         let (mut near, mut done) = (vec![goal.clone()], 0);
         let mut seen = HashSet::<Vec<u64>>::from_iter([layout.pack_words(goal)]);
         while done < near.len().min(NEAR_STATES) && near.len() < NEAR_STATES {
             for index in std::mem::replace(&mut done, near.len())..near.len() {
-                for effect in mover.effects.iter().take(NEAR_CELLS / goal.len() / done) {
+                for effect in mover.effects.iter().take(near_cells / goal.len() / done) {
                     let next = layout.apply(effect, &near[index]);
                     near.extend(seen.insert(layout.pack_words(&next)).then_some(next));
                 }
             }
         }
-        Self { solved, group, near, sums: HashMap::new() }
+        Self { solved, group, bytes, near, sums: HashMap::new() }
     }
 
     /// Patterns of at most about `size` ranks, each as the texts of its factors. Together with their
     /// symmetric images they follow every piece, if so few can.
-    pub fn patterns(&mut self, size: f64) -> Vec<Vec<String>> {
+    pub fn patterns(mut self, size: f64) -> Vec<Vec<String>> {
         let orbits = &self.solved.layout.orbits;
         let mut followed = Vec::from_iter(orbits.iter().map(|it| vec![false; it.kinds.len()]));
         let (mut patterns, mut recipes) = (Vec::new(), &RECIPES[..]);
@@ -156,7 +164,8 @@ impl<'a> Chooser<'a> {
             orbit,
             kinds: (0..orbits[orbit].kinds.len()).collect(),
         };
-        let fits = |part: &Part, room: f64| self.count(part) <= room.min(MOST_STATES as f64);
+        let most = Vec::from_iter(orbits.iter().map(|orbit| self.most_states(orbit, room)));
+        let fits = |part: &Part, room: f64| self.count(part) <= room.min(most[part.orbit]);
         let mut add = |part: Part, room: &mut f64| {
             let is_added =
                 parts.len() < MOST_FACTORS && fits(&part, *room) && self.count(&part) > 1.0;
@@ -193,6 +202,15 @@ impl<'a> Chooser<'a> {
             }
         }
         parts
+    }
+
+    /// The most states of a factor of `orbit`, in a pattern of `size` ranks.
+    fn most_states(&self, orbit: &Orbit, size: f64) -> f64 {
+        let (cells, moves) = (orbit.cells.len(), self.solved.mover.effects.len());
+        let work = (WORK_PER_RANK * size).clamp(LEAST_WORK, MOST_WORK as f64) as usize;
+        let bytes = self.bytes / (MOST_PATTERNS * MOST_FACTORS);
+        MOST_STATES.min(work / (cells * moves)).min(bytes / Factor::state_bytes(cells, moves))
+            as f64
     }
 
     /// About the states of `part`.

@@ -58,7 +58,7 @@ pub(super) struct GapPlan {
 }
 
 impl Plan for GapPlan {
-    fn next_level(&mut self) -> Option<Vec<TableRequest>> {
+    fn next_level(&mut self, _spare: u64) -> Option<Vec<TableRequest>> {
         (!std::mem::replace(&mut self.is_given, true)).then(Vec::new)
     }
 

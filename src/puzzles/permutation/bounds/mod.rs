@@ -49,11 +49,17 @@ impl Bounds {
         let distinct = layout.orbits.iter().filter(|orbit| orbit.is_distinct());
         let first = Vec::from_iter(distinct.flat_map(|it| it.cells.clone()).map(Question::Place));
         let identity = layout.effect(&Transform::identity(&self.position.definition().sets));
-        let group = Chain::new(identity, &first, mover.effects.iter().cloned(), f64::INFINITY)?;
-        group.has_element(&|cell, from, twist| match twist {
-            None => start[from].kind == goal[cell].kind,
-            Some(twist) => layout.orbit_of(cell).twisted(start[from], twist) == goal[cell],
-        })
+        let solves = |group: Chain| {
+            group.has_element(&|cell, from, twist| match twist {
+                None => start[from].kind == goal[cell].kind,
+                Some(twist) => layout.orbit_of(cell).twisted(start[from], twist) == goal[cell],
+            })
+        };
+        // A sampled chain may lack some elements, so it can only show that there is one.
+        if Chain::sampled(identity.clone(), &first, &mover.effects).and_then(solves) == Some(true) {
+            return Some(true);
+        }
+        Chain::new(identity, &first, mover.effects.iter().cloned(), f64::INFINITY).and_then(solves)
     }
 }
 

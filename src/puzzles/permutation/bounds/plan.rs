@@ -1,10 +1,12 @@
 //! The levels of pattern databases of a permutation puzzle, each about three times the size of the last.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use hashbrown::HashMap;
 
 use super::choice::Chooser;
+use super::sequences::Sequences;
 use super::tree::ProductTree;
 use super::views::Pattern;
 use crate::puzzles::Rules;
@@ -24,10 +26,11 @@ const HALF_STEPS_FROM: f64 = 7.0;
 const MOST_VALUES: usize = 1 << 16;
 /// A table is taken to need eight bits for an entry, and not four, if it has fewer moves than this.
 const MOVES_FOR_FOUR_BITS: usize = 12;
-/// The nanoseconds that a rank takes to build, with four bits and with eight, and that each move of
-/// each state of a factor takes.
+/// The nanoseconds that a rank takes to build, with four bits and with eight, and at least for each move.
 const RANK_TIME: [f64; 2] = [12.0, 50.0];
-const FACTOR_TIME: f64 = 50.0;
+const MOVE_TIME: f64 = 0.65;
+/// The nanoseconds for each unit of the [work](Factor::work) of listing a factor.
+const FACTOR_TIME: f64 = 5.0;
 /// The bits for each rank that a search for a table is given, and the bytes that any search takes.
 const BUILDING_BITS: u64 = 11;
 const LEAST_BYTES: u64 = 4 << 20;
@@ -35,6 +38,7 @@ const LEAST_BYTES: u64 = 4 << 20;
 pub(super) struct Products {
     solved: Arc<Solved>,
     group: Option<Group>,
+    sequences: OnceCell<Arc<Sequences>>,
     /// The size of the next level, as a power of ten.
     size: f64,
     /// Each factor that a level has wanted, by its text. It is `None` if it cannot be listed.
@@ -52,8 +56,16 @@ impl Products {
             return None;
         }
         let group = Group::new(position.definition(), layout, mover, goal.clone());
-        let (factors, levels, last) = Default::default();
-        Some(Self { solved: Arc::new(solved), group, size: FIRST_SIZE, factors, levels, last })
+        let (sequences, factors, levels, last) = Default::default();
+        Some(Self {
+            solved: Arc::new(solved),
+            group,
+            sequences,
+            size: FIRST_SIZE,
+            factors,
+            levels,
+            last,
+        })
     }
 
     /// The table of the factors with these `texts`, and those factors. The largest comes first.
@@ -66,26 +78,29 @@ impl Products {
         listed.cold_sort_by_key(|(factor, _)| std::cmp::Reverse(factor.count()));
         let (factors, texts): (Vec<_>, Vec<_>) = listed.into_iter().unzip();
         let ranks = *strides(factors.iter().map(|factor| factor.count())).last()?;
-        let is_deep = self.solved.mover.effects.len() < MOVES_FOR_FOUR_BITS;
+        let moves = self.solved.mover.effects.len();
+        let is_deep = moves < MOVES_FOR_FOUR_BITS;
+        let rank_time = RANK_TIME[usize::from(is_deep)].max(MOVE_TIME * moves as f64);
         let factor_bytes: u64 = factors.iter().map(|factor| factor.bytes()).sum();
-        let factor_moves: usize = factors.iter().map(|factor| factor.rows.len()).sum();
+        let factor_work: usize = factors.iter().map(|factor| factor.work()).sum();
         let request = TableRequest {
             goal: self.solved.position.position_line(),
             pattern: texts.join("*"),
             is_additive: false,
-            bytes: if is_deep { ranks } else { ranks / 2 } + factor_bytes,
+            bytes: if is_deep { ranks } else { ranks / 2 },
             building_bytes: ranks * BUILDING_BITS / 8 + 3 * factor_bytes + LEAST_BYTES,
-            building_time: RANK_TIME[usize::from(is_deep)] * ranks as f64
-                + FACTOR_TIME * factor_moves as f64,
+            building_time: rank_time * ranks as f64 + FACTOR_TIME * factor_work as f64,
         };
         Some((request, factors))
     }
 }
 
 impl Plan for Products {
-    fn next_level(&mut self) -> Option<Vec<TableRequest>> {
+    fn next_level(&mut self, spare: u64) -> Option<Vec<TableRequest>> {
+        let most_bytes = self.bytes().saturating_add(spare);
         while self.size <= LAST_SIZE {
-            let mut chooser = Chooser::new(&self.solved, self.group.as_ref());
+            let spare = most_bytes.saturating_sub(self.bytes());
+            let chooser = Chooser::new(&self.solved, self.group.as_ref(), spare);
             let patterns = chooser.patterns(10_f64.powf(self.size));
             self.size += if self.size < HALF_STEPS_FROM { 1.0 } else { 0.5 };
             let (requests, level): (Vec<_>, Vec<_>) =
@@ -99,9 +114,24 @@ impl Plan for Products {
         None
     }
 
+    fn time(&self) -> f64 {
+        self.factors.values().flatten().map(|factor| FACTOR_TIME * factor.work() as f64).sum()
+    }
+
+    fn bytes(&self) -> u64 {
+        self.factors.values().flatten().map(|factor| factor.bytes()).sum()
+    }
+
     fn tree(&self, level: usize, tables: Vec<Arc<dyn Codes>>) -> Arc<dyn Tree> {
         let patterns = self.levels[level].iter().cloned().zip(tables);
         let patterns = patterns.map(|(factors, table)| Arc::new(Pattern::new(factors, table)));
-        Arc::new(ProductTree::new(&self.solved, self.group.as_ref(), &Vec::from_iter(patterns)))
+        let sequences =
+            self.sequences.get_or_init(|| Sequences::new(&self.solved.mover.effects).into());
+        Arc::new(ProductTree::new(
+            &self.solved,
+            self.group.as_ref(),
+            sequences.clone(),
+            &Vec::from_iter(patterns),
+        ))
     }
 }

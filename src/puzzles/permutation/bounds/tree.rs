@@ -19,7 +19,7 @@ use crate::space::tree::{Candidate, Children, Tree};
 pub(super) struct ProductTree {
     solved: Arc<Solved>,
     goal: Vec<u64>,
-    sequences: Sequences,
+    sequences: Arc<Sequences>,
     /// There is at least one. A move changes their numbers by look-ups.
     views: Vec<View>,
     /// Their numbers are worked out from the key, for the children that pass all other views.
@@ -29,13 +29,18 @@ pub(super) struct ProductTree {
 }
 
 impl ProductTree {
-    pub fn new(solved: &Arc<Solved>, group: Option<&Group>, patterns: &[Arc<Pattern>]) -> Self {
+    pub fn new(
+        solved: &Arc<Solved>,
+        group: Option<&Group>,
+        sequences: Arc<Sequences>,
+        patterns: &[Arc<Pattern>],
+    ) -> Self {
         let Solved { layout, mover, goal, .. } = &**solved;
         let [views, inverse_views] = views::choose(solved, group, patterns);
         Self {
             solved: solved.clone(),
             goal: layout.pack_words(goal),
-            sequences: Sequences::new(&mover.effects),
+            sequences,
             views,
             inverse_views,
             alternating: layout.orbits.iter().position(|orbit| mover.swaps_parity(orbit)),

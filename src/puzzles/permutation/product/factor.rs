@@ -9,7 +9,7 @@ use crate::puzzles::permutation::transform::Transform;
 /// The most states of a factor.
 pub(in crate::puzzles::permutation) const MOST_STATES: usize = 1 << 16;
 /// The most that they come to when multiplied by its cells and the moves, which is the work of listing them.
-const MOST_WORK: usize = 1 << 28;
+pub(in crate::puzzles::permutation) const MOST_WORK: usize = 1 << 28;
 
 /// What a factor sees of its pieces.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -157,7 +157,17 @@ impl Factor {
 
     /// About the memory that it takes.
     pub fn bytes(&self) -> u64 {
-        (size_of_val(&self.states[..]) + size_of_val(&self.rows[..]) + 32 * self.count()) as u64
+        (self.count() * Self::state_bytes(self.cells.len(), self.rows.len() / self.count())) as u64
+    }
+
+    /// The same for each state of a factor that has so many `cells` and `moves`.
+    pub fn state_bytes(cells: usize, moves: usize) -> usize {
+        size_of::<Symbol>() * cells + size_of::<u16>() * moves + 32
+    }
+
+    /// Its states multiplied by its cells and the moves.
+    pub fn work(&self) -> usize {
+        self.rows.len() * self.cells.len()
     }
 
     /// The number of the state with this `sum`, if that is one of its states.

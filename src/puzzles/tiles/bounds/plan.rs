@@ -93,7 +93,7 @@ impl Partitions {
 }
 
 impl Plan for Partitions {
-    fn next_level(&mut self) -> Option<Vec<TableRequest>> {
+    fn next_level(&mut self, _spare: u64) -> Option<Vec<TableRequest>> {
         let (cells, size) = (self.images[0].len(), FEWEST_TILES + self.levels.len());
         // With fewer than two other tiles, the table would be that of the whole puzzle.
         if size > MOST_TILES.min(cells - 3) || Entries::count(cells, size).0 > MAX_SETS {
