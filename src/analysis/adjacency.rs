@@ -78,12 +78,15 @@ impl Distances {
             let neighbours = |nodes: &[u32], out: &mut Vec<u32>| {
                 nodes.iter().for_each(|&node| graph.append_neighbours(node as usize, out));
             };
-            search.expand(BATCH, neighbours, |node| {
+            let found = search.expand(BATCH, neighbours, |node| {
                 let known = distances[node as usize];
                 distances[node as usize] = known.min(further);
                 known == u32::MAX
             });
-            if search.is_done() {
+            // In a shallow graph most nodes lie in the last layers, which then need not be expanded.
+            if found > 0 && search.nodes().len() == graph.nodes() {
+                return Ok(further);
+            } else if search.is_done() {
                 break;
             }
         }

@@ -243,6 +243,12 @@ fn a_census_of_shapes_gives_the_hardest_for_each_number_of_pieces() {
 fn shapes_and_universes_that_cannot_be_are_refused() {
     run("census klotski --vary --shapes Q9").exits(2).says("`Q9`");
     run("census klotski --vary --shapes xxxxxx").exits(2).says("nowhere");
+    let pentominoes = "1,2,I3,L3,O4,T4,L4,S4,F5,L5,N5,P5,T5,U5,V5,W5,X5,Y5,Z5";
+    run(&format!("census klotski --vary --shapes {pentominoes}")).exits(2).says("kinds of piece");
+    for spaced in ["'xx./ .xx'", "'1, x x/xxx'"] {
+        let script = format!("\"$0\" census klotski --vary --shapes {spaced}");
+        Sandbox::new().shell(&script).exits(2).says("has a space");
+    }
     run("census shapes:5x5").exits(2).says("layouts");
     run("census shapes:1000x1000").exits(2).says("more than");
     run("census blocks:AB.,.AB --goals").exits(2).says("one");

@@ -45,7 +45,7 @@ pub(super) fn survey(
         let resources = Resources { threads, ..resources };
         let graph = Graph::new(&mut *worker.explorer, set.layouts, (seed, size), resources)?;
         if has_diameter {
-            diameter::find(&graph, known.diameter, worker, resources, &mut found)?;
+            diameter::find(&graph, known, worker, resources, &mut found)?;
         }
         if question.goals {
             goals::measure(&graph, known, worker, resources, &mut found)?;

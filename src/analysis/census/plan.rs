@@ -55,8 +55,14 @@ impl<'a> Plan<'a> {
             if needs(largest) > bytes {
                 return Error::TooManyLayouts { layouts, is_exact: false, least: needs(largest) };
             }
-            let message = "the layouts of this board are too varied to count in the memory at hand";
-            Error::Unsupported(message.to_owned())
+            let kinds = universe.kinds().len();
+            let size = match layouts {
+                0 => String::new(),
+                _ => format!(", and at least {layouts} layouts"),
+            };
+            Error::Unsupported(format!(
+                "this universe is too varied to count: it has {kinds} kinds of piece{size}"
+            ))
         })?;
         if sets.is_empty() {
             let message = "no set of these pieces leaves that many cells empty";

@@ -39,6 +39,13 @@ type Shape = Vec<(isize, isize)>;
 /// floor. These pieces may overlap any others, so the board serves only to list kinds.
 pub(in crate::puzzles::blocks) fn with_shapes(board: &Board, list: &str) -> Result<Board, String> {
     let (mut extended, mut labels, mut known) = (board.clone(), unused_labels(board), Vec::new());
+    let has_spaced_drawing = |item: &&str| item.contains('/') && item.contains(char::is_whitespace);
+    if let Some(item) = list.split(',').map(str::trim).find(has_spaced_drawing) {
+        return Err(format!(
+            "the drawing {} has a space: write `.` for an empty cell, and `,` between shapes",
+            quote(item)
+        ));
+    }
     let items = list.split(|c: char| c == ',' || c.is_whitespace()).filter(|item| !item.is_empty());
     for item in items {
         let placed =

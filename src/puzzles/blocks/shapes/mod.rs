@@ -28,8 +28,10 @@ use crate::space::universe::{TaskRunner, Universe};
 /// In a code, which has a byte for each cell, the byte of an empty one. Any other is the number of its
 /// piece, in reading order from zero.
 const EMPTY: u8 = u8::MAX;
-/// The size of a board that is too large is told from a part of it with at most these sides.
-const COUNTED_SIDES: [usize; 2] = [5, 12];
+/// The size of a board that is too large is told from a part of it with at most this narrow side, and
+/// these cells.
+const COUNTED_SIDE: usize = 5;
+const COUNTED_CELLS: usize = 60;
 
 pub(super) struct ShapeUniverse {
     catalogue: Catalogue,
@@ -58,7 +60,8 @@ impl ShapeUniverse {
             ));
         } else if cells > MOST_CELLS {
             let sides = [width.min(height), width.max(height)];
-            let [narrow, long] = [0, 1].map(|it| sides[it].min(COUNTED_SIDES[it]));
+            let narrow = sides[0].min(COUNTED_SIDE);
+            let long = sides[1].min(COUNTED_CELLS / narrow);
             let about = if [narrow, long] == sides { "" } else { "more than " };
             let layouts = count::layouts([narrow, long], u64::MAX);
             return Err(format!(
