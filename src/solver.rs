@@ -99,7 +99,7 @@ impl Solver {
 
     /// See [`enumerate`](crate::enumerate).
     pub fn enumerate(&self, options: &Options) -> Result<Enumeration<State>, Error> {
-        ask!(self, &self.space_for(options), analysis::enumerate, &self.with_total(options))
+        ask!(self, &self.space_for(options), analysis::enumerate, &self.for_whole_graph(options))
     }
 
     /// See [`solve`](crate::solve).
@@ -126,7 +126,7 @@ impl Solver {
 
     /// See [`hardest`](crate::hardest).
     pub fn hardest(&self, options: &Options) -> Result<Hardest<State>, Error> {
-        ask!(self, &self.space_for(options), analysis::hardest, &self.with_total(options))
+        ask!(self, &self.space_for(options), analysis::hardest, &self.for_whole_graph(options))
     }
 
     /// See [`verify`](crate::verify).

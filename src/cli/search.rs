@@ -98,6 +98,7 @@ pub fn run(
     options.top = request.top.unwrap_or(options.top);
     options.count_solutions = request.added.solutions;
     options.cache_dir = request.cache_dir.map(Path::to_owned);
+    options.stop_if_far_too_large = flags.memory.is_none() && input.count() == 1;
     options.names_only = !request.added.boards && request.chart.is_none();
     options.result_bytes_per_layer = request.bytes_per_layer(flags);
     let searcher = Searcher::new(options, cap, input.count());
@@ -158,16 +159,7 @@ impl Command<'_> {
     fn answer(&self, turn: usize) -> Result<Outcome, Failure> {
         let puzzle = self.input.puzzle(turn)?;
         let solver = Solver::new(&puzzle, self.flags.metric)?;
-        let is_lone_sweep = self.request.question != Question::Solve && self.input.count() == 1;
-        let hopeless = is_lone_sweep
-            .then(|| Oversize::foreseen(&puzzle, self.flags, &self.searcher))
-            .flatten();
-        let answer = match hopeless {
-            Some(_) => self
-                .searcher
-                .search_alone(&solver, self.request.question, &|options| options.max_states = 0),
-            None => self.searcher.search(&solver, self.request.question, self.input.index(turn)),
-        };
+        let answer = self.searcher.search(&solver, self.request.question, self.input.index(turn));
         let answer = answer.map_err(|error| self.explain(error, &solver))?;
         let report = Report {
             unreachable: unreachable::explain(&puzzle, &answer),
@@ -179,8 +171,10 @@ impl Command<'_> {
         let stopped_by = report.answer.run().stopped_by;
         let listing = || self.searcher.listing_bytes(&solver, self.request.question);
         let shortfall = stopped_by.and_then(|_| Shortfall::of(report.answer.run(), listing()));
-        let is_too_large = is_lone_sweep && stopped_by == Some(Limit::Memory);
-        let oversize = is_too_large.then(|| hopeless.or_else(|| Oversize::met(&puzzle))).flatten();
+        let is_too_large = self.request.question != Question::Solve
+            && self.input.count() == 1
+            && stopped_by == Some(Limit::Memory);
+        let oversize = is_too_large.then(|| Oversize::of(&puzzle)).flatten();
         if !self.flags.quiet && self.input.count() == 1 {
             note_traffic(report.answer.run());
         }

@@ -50,6 +50,11 @@ pub struct Options {
     /// Where `solve` keeps the pattern databases that took more than a moment to build, for later
     /// runs. With `None` it neither reads nor writes any.
     pub cache_dir: Option<PathBuf>,
+    /// Whether `enumerate` and `hardest` of a [`Solver`](crate::Solver) stop at once, with
+    /// [`Limit::Memory`], if the graph is [known](crate::Puzzle::state_count) to have over 1,024
+    /// states for each byte of [`memory`](Self::memory). It is ignored if the options have a limit
+    /// on depth or time, a work directory, an engine or several processes.
+    pub stop_if_far_too_large: bool,
     /// The processes that share the search. [`memory`](Self::memory) and [`threads`](Self::threads)
     /// are those of this one.
     pub cluster: Cluster,
@@ -108,6 +113,7 @@ impl Default for Options {
             top: 10,
             count_solutions: false,
             cache_dir: None,
+            stop_if_far_too_large: false,
             cluster: Cluster::default(),
             tuning: Tuning::default(),
             max_states: u64::MAX,
@@ -133,6 +139,7 @@ impl fmt::Debug for Options {
             .field("top", &self.top)
             .field("count_solutions", &self.count_solutions)
             .field("cache_dir", &self.cache_dir)
+            .field("stop_if_far_too_large", &self.stop_if_far_too_large)
             .field("cluster", &self.cluster)
             .finish_non_exhaustive()
     }
