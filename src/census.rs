@@ -6,7 +6,7 @@ use crate::analysis::census::{self, Survey, Wanted};
 use crate::analysis::{Error, Findings, GoalFindings, Options, Position, Symmetry};
 use crate::cpu::Cpu;
 use crate::puzzles::census::{CensusSettings, CensusSpace, Layouts, PieceCensus};
-use crate::puzzles::{Metric, Puzzle, family_of};
+use crate::puzzles::{Metric, Puzzle, ReadAs, family_of};
 use crate::solver::checked_metric;
 use crate::space::universe;
 
@@ -115,6 +115,19 @@ impl Census {
     /// What counts as one move.
     pub fn metric(&self) -> Metric {
         self.metric
+    }
+
+    /// What its puzzle was read as, or else its universe in words.
+    pub fn read_as(&self) -> ReadAs {
+        match self.scope {
+            Scope::Pieces(ref puzzle) => puzzle.read_as(),
+            Scope::Universe { kind: "rush", size: [side, _], walls } => {
+                ReadAs::of_rush_universe(side, walls)
+            }
+            Scope::Universe { size: [width, height], .. } => {
+                ReadAs::of_shape_universe(width, height)
+            }
+        }
     }
 
     /// Takes the census. A universe that cannot fit is refused as [`Error::TooManyLayouts`].

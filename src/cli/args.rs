@@ -121,7 +121,7 @@ pub enum Command {
     /// Look positions up in such a table
     #[command(after_help = examples::QUERY)]
     Query(query::Flags),
-    /// List the states of a puzzle or a table, or draw a sample of them
+    /// List the states of a puzzle or of a table file, or draw a sample of them
     #[command(after_help = examples::STATES)]
     States(states::Flags),
     /// List or remove the pattern databases that solve has kept

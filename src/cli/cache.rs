@@ -45,7 +45,8 @@ pub fn run(flags: Flags) -> Result<Status, Failure> {
         return Err(Failure::bad_input("this user has no cache folder").help("give --cache-dir"));
     };
     let cache = TableCache::new(directory.clone());
-    let tables = if flags.clear { cache.clear() } else { cache.list() }?;
+    let tables = if flags.clear { cache.clear() } else { cache.list() };
+    let tables = tables.map_err(|error| Failure::new(Status::Failed, error.to_string()))?;
     let text = match flags {
         Flags { json: true, .. } => json::cached_tables(&tables),
         Flags { clear: true, .. } => text::cleared_cache(&directory, &tables),

@@ -18,7 +18,6 @@ use super::signals::Signals;
 use super::status::Status;
 use crate::analysis::Limit;
 use crate::memory_cap::Cap;
-use crate::puzzles::ReadAs;
 use crate::render::numbers::{bytes, grouped};
 use crate::render::{CensusKind, CensusReport, Subject, csv, json, text};
 use crate::{Census, Error, Options, Puzzle, Question, formats};
@@ -149,8 +148,9 @@ impl<'a> Command<'a> {
     fn census(&self, turn: usize) -> Result<(Census, Subject, u64), Failure> {
         let CensusFlags { vary, min_empty, max_empty, diameter, goals, walls, ref shapes, .. } =
             *self.scope;
-        let of_universe = |census: Census, read_as| {
-            let name = self.source.puzzle.to_string_lossy().into_owned();
+        let of_universe = |census: Census| {
+            let (name, read_as) =
+                (self.source.puzzle.to_string_lossy().into_owned(), census.read_as());
             let subject = Subject { index: None, name, metric: census.metric().name(), read_as };
             (census, subject, UNIVERSE_FILE_BYTES)
         };
@@ -162,14 +162,8 @@ impl<'a> Command<'a> {
                 let subject = input.subject(turn, &puzzle, census.metric());
                 (census, subject, formats::write(&puzzle).len() as u64)
             }
-            Boards::Rush(side) => of_universe(
-                Census::rush(side, walls, metric),
-                ReadAs::of_rush_universe(side, walls),
-            ),
-            Boards::Shapes(width, height) => of_universe(
-                Census::shapes(width, height, metric),
-                ReadAs::of_shape_universe(width, height),
-            ),
+            Boards::Rush(side) => of_universe(Census::rush(side, walls, metric)),
+            Boards::Shapes(width, height) => of_universe(Census::shapes(width, height, metric)),
         };
         if vary {
             census = census.vary(min_empty.unwrap_or(0)..=max_empty.unwrap_or(usize::MAX));
@@ -217,9 +211,10 @@ impl<'a> Command<'a> {
         let Error::TooManyLayouts { layouts, is_exact, least } = error else { return error.into() };
         let at_least = if is_exact { "" } else { "at least " };
         let size = format!("this census has {at_least}{} layouts", grouped(layouts));
-        let fewer = match self.scope.vary {
-            true => "narrow --min-empty and --max-empty",
-            false => "take a smaller board, or fewer kinds of pieces",
+        let fewer = match self.boards {
+            _ if self.scope.vary => "narrow --min-empty and --max-empty",
+            Boards::Shapes(..) => "take a smaller board",
+            _ => "take a smaller board, or fewer kinds of pieces",
         };
         if memory::flag_for(memory::least_cap_mib(least)).is_none() {
             return Failure::bad_input(format!("{size}, too many for any memory")).help(fewer);

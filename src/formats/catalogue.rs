@@ -80,6 +80,9 @@ fn built_in(name: &str) -> Option<fault::Result<Vec<&'static str>>> {
 /// Help that lists the known names nearest to `name`, with the size that it asks for.
 fn suggest(name: &str) -> String {
     let name = name.chars().take(64).collect::<String>().to_lowercase();
+    if name.starts_with("shapes:") {
+        return "it is a universe of many puzzles: take a `census` of it".to_owned();
+    }
     let size = name.split_once(':').map_or("", |(_, size)| size.trim());
     let of_that_size = forms().filter_map(|(_, reader)| reader(size).ok()?.name);
     let whole_sets = FAMILIES.iter().map(|family| format!("{}:all", family.kinds()[0]));

@@ -107,7 +107,6 @@ impl ReadAs {
     }
 
     /// Every Rush Hour board of this `side` with at most `walls` walls.
-    #[cfg(feature = "cli")]
     pub(crate) fn of_rush_universe(side: usize, walls: usize) -> Self {
         let pieces = format!("any cars and trucks, up to {}", counted(walls, "wall"));
         let goal = Some("the red car at the right edge".to_owned());
@@ -115,7 +114,6 @@ impl ReadAs {
     }
 
     /// Every board of this `width` and `height` with any polyominoes.
-    #[cfg(feature = "cli")]
     pub(crate) fn of_shape_universe(width: usize, height: usize) -> Self {
         let goal = Some("the piece on the top left cell covers the bottom right one".to_owned());
         Self::new("blocks", format!("{width}x{height}"), "any polyominoes".to_owned(), goal)

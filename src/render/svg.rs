@@ -26,7 +26,9 @@ pub fn drawing(title: &str, figures: &[Figure<Sketch>]) -> String {
 
 /// A white page with `title` above `body`. It is made wider if the title needs that.
 pub fn document(title: &str, (width, height): (i32, i32), body: &str) -> String {
-    let width = width.max(title.width() as i32 * LETTER + 2 * MARGIN);
+    // Bold capitals are wider still.
+    let capitals = title.chars().filter(|it| it.is_uppercase()).count();
+    let width = width.max((title.width() + capitals / 2) as i32 * LETTER + 2 * MARGIN);
     let (title, baseline) = (escape::xml(title), MARGIN + 8);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
