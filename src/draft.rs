@@ -22,7 +22,12 @@ pub struct WholeDraft {
 
 impl Draft {
     /// An empty file beside `target`, with its permissions if it exists, and else those of any new file.
+    /// It fails if `target` is a device, a pipe or anything else that a file must not replace.
     pub fn new(target: &Path) -> io::Result<Self> {
+        let old = fs::metadata(target).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "it is not a plain file"));
+        }
         // The name is cut short, since it may already be as long as a name can be.
         let name = target.file_name().unwrap_or_default().to_string_lossy();
         let prefix = format!("{}.", &name[..name.floor_char_boundary(200)]);
@@ -31,7 +36,7 @@ impl Draft {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
         let (file, path) = builder.tempfile_in(directory_of(target))?.into_parts();
-        if let Ok(old) = fs::metadata(target) {
+        if let Some(old) = old {
             // Some file systems have no permissions to keep.
             let _ = file.set_permissions(old.permissions());
         }

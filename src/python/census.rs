@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::errors::of_search;
 use super::puzzle::NativePuzzle;
+use super::questions::file_of;
 use super::settings::Settings;
 use crate::analysis::PieceSet;
 use crate::{Census, Record, formats};
@@ -30,7 +31,7 @@ pub struct Scope {
     min_distance: Option<usize>,
 }
 
-/// The findings as JSON, with their `metric`, `sets` and `records`. Layouts are puzzle files.
+/// The findings as JSON, with their `metric`, `read_as`, `sets` and `records`. Layouts are puzzle files.
 #[pyfunction]
 pub fn census(
     py: Python<'_>,
@@ -55,12 +56,13 @@ pub fn census(
             Some(least) => census.run_with_records(options, least, keep),
             None => census.run(options),
         };
-        let found = found.map_err(of_search)?.map(|puzzle| formats::write(&puzzle));
+        let found = found.map_err(of_search)?.map(|puzzle| file_of(options, || puzzle));
         let figures = |PieceSet { pieces, empty_cells, layouts, totals, .. }: &PieceSet| {
             json!({"pieces": pieces, "empty": empty_cells, "layouts": layouts, "totals": totals})
         };
         let mut fields = json!(found);
         fields["metric"] = census.metric().name().into();
+        fields["read_as"] = json!(census.read_as());
         fields["sets"] = json!(found.piece_sets.map(|sets| Vec::from_iter(sets.iter().map(figures))));
         fields["records"] = json!(scope.min_distance.map(|_| records));
         Ok(fields.to_string())

@@ -71,7 +71,11 @@ pub fn export(
             .graph(options)
             .and_then(|it| it.export(format, title, &mut file, options))
             .map_err(of_graph)?;
-        Ok(file.sync_all()?)
+        // A pipe or a device has nothing to sync.
+        if file.metadata()?.is_file() {
+            file.sync_all()?;
+        }
+        Ok(())
     })
 }
 

@@ -1,6 +1,7 @@
 //! `enumerate`, `solve`, `hardest` and `verify`, asked of a puzzle.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::SeqCst;
 
 use pyo3::prelude::*;
 use serde_json::json;
@@ -9,7 +10,7 @@ use super::errors::of_search;
 use super::puzzle::NativePuzzle;
 use super::settings::{self, Settings};
 use crate::analysis::Answer;
-use crate::{Question, Solver, State, formats, search_list};
+use crate::{Options, Puzzle, Question, Solver, State, formats, search_list};
 
 pub fn question(name: &str) -> PyResult<Question> {
     use Question::{Enumerate, Hardest, Solve};
@@ -33,7 +34,7 @@ pub fn ask(
 ) -> PyResult<String> {
     settings.run(py, |options| {
         let solver = settings.solver(&puzzle.0)?;
-        let file = |state: State| formats::write(&solver.puzzle_at(&state));
+        let file = |state: State| file_of(options, || solver.puzzle_at(&state));
         let mut fields;
         match question(name)? {
             Question::Enumerate => {
@@ -50,13 +51,20 @@ pub fn ask(
                 fields = json!(solution);
                 if boards {
                     let boards = solution.path.map(|path| solver.puzzles_along(&path));
+                    let file = |board| file_of(options, || board);
                     fields["boards"] =
-                        json!(boards.map(|all| Vec::from_iter(all.iter().map(formats::write))));
+                        json!(boards.map(|all| Vec::from_iter(all.into_iter().map(file))));
                 }
             }
         }
         Ok(fields.to_string())
     })
+}
+
+/// The file of a `puzzle`. After an interrupt it is empty, as an exception replaces the answer.
+pub fn file_of(options: &Options, puzzle: impl FnOnce() -> Puzzle) -> String {
+    let is_interrupted = options.interrupt.as_ref().is_some_and(|flag| flag.load(SeqCst));
+    if is_interrupted { String::new() } else { formats::write(&puzzle()) }
 }
 
 /// The JSON of each solution, as far as the time limit lets searches begin.

@@ -76,6 +76,7 @@ impl Settings {
             top: self.top,
             count_solutions: self.count,
             cache_dir: self.cache_dir.clone(),
+            stop_if_far_too_large: self.memory.is_none(),
             ..Options::default()
         })
     }

@@ -13,8 +13,8 @@ use super::puzzle::NativePuzzle;
 use super::settings::Settings;
 use crate::analysis::Entry;
 use crate::{
-    DistanceTable, ListedState, Options, Reply, StateFilter, StateSelection, TableCache, TableKind,
-    formats,
+    DistanceTable, ListedState, Options, Reply, Solver, StateFilter, StateSelection, TableCache,
+    TableKind, formats,
 };
 
 /// The positions that are looked up between two runs of Python's signal handlers.
@@ -33,8 +33,10 @@ impl NativeTable {
         DistanceTable::open(path).map(Self).map_err(of_search)
     }
 
-    fn puzzle(&self) -> NativePuzzle {
-        NativePuzzle(self.0.puzzle().clone())
+    /// Its puzzle, with the table's metric as the default.
+    fn puzzle(&self) -> PyResult<NativePuzzle> {
+        let solver = Solver::new(self.0.puzzle(), Some(self.0.metric())).map_err(of_search)?;
+        Ok(NativePuzzle(solver.puzzle_at(&solver.start())))
     }
 
     fn describe(&self) -> PyResult<String> {

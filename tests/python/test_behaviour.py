@@ -1,9 +1,11 @@
 """Threads, signals, progress, and the command that the wheel installs."""
 
 import inspect
+import json
 import multiprocessing
 import signal
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +86,20 @@ def test_everything_public_has_a_docstring():
         item = getattr(sw, name)
         methods = [it for own, it in vars(item).items() if inspect.isfunction(it) and own[0] != "_"]
         assert all(it.__doc__ for it in [item, *methods]), name
+
+
+@pytest.mark.parametrize("question", ["enumerate", "hardest"])
+def test_a_graph_that_is_far_too_large_stops_at_once_with_its_size(question):
+    cube = sw.load("cube:3x3x3")
+    with pytest.warns(RuntimeWarning, match="43,252,003,274,489,856,000 states") as caught:
+        stopped = getattr(cube, question)(progress=lambda it: it.depth and pytest.fail("it began"))
+    assert (stopped.stopped_by, caught[0].filename) == ("memory", __file__)
+    assert cube.enumerate(max_depth=2).layers == [1, 18, 243]
+
+
+def test_benchmarks_are_compared():
+    saved = json.dumps(sw.bench("klotski", threads=[1], repeats=1, no_bounds=True))
+    for name in ["a", "-b"]:
+        Path(name).write_text(saved)
+    assert " 1.00\n" in sw.compare_benchmarks("a", "-b", svg="plot.svg")
+    assert Path("plot.svg").read_text().startswith("<svg")

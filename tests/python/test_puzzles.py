@@ -1,5 +1,6 @@
 """Built-in families: the same answers as the command line, as Python objects."""
 
+import os
 import pickle
 from pathlib import Path
 from xml.etree import ElementTree
@@ -89,6 +90,60 @@ def test_a_table_takes_lines_and_arrays():
     for wrong in (rows[0], rows.astype(float)):
         with pytest.raises(ValueError, match="a row for each"):
             table.distances(wrong)
+
+
+def test_numbers_of_the_wrong_shape_or_in_no_order_are_refused():
+    pancakes, tray = sw.load("pancake:4").table("pancakes"), sw.load("tiles:3x2")
+    tiles, upright = tray.table("tiles"), np.array([[1, 2], [0, 4], [3, 5]])
+    assert tiles.distances(np.array([[[1, 2, 3], [4, 0, 5]]])).tolist() == [1]
+    assert tray.with_start(np.array([[1, 2, 3], [4, 0, 5]])).position == "1 2 3 4 0 5"
+    for misread in [
+        lambda: pancakes.distances(np.array([[0, 1, 2, 3, 4]])),
+        lambda: pancakes.query([0, 1, 2, 3, 4]),
+        lambda: tiles.distances(upright[None]),
+        lambda: tray.with_start(upright),
+    ]:
+        with pytest.raises(sw.PuzzleError):
+            misread()
+    for second in [pancakes.distances, sw.load("pancake:4").with_starts]:
+        with pytest.raises(sw.PuzzleError, match=r"^line 2"):
+            second([range(1, 5), range(5)])
+    with pytest.raises(TypeError, match="set"):
+        pancakes.query({1, 2, 3, 4})
+    with pytest.raises(TypeError, match="dict"):
+        sw.cayley([{0: 1, 1: 0}])
+
+
+def test_an_opened_table_keeps_its_metric_and_is_never_another():
+    shifts = sw.cayley([[1, 2, 3, 0], [1, 0, 2, 3]])
+    pickled = pickle.dumps(shifts.table("file", metric="quarter"))
+    opened = sw.open_table("file")
+    assert (opened.directed, opened.to_puzzle().metric) == (False, "quarter")
+    assert pickle.loads(pickled).query([3, 0, 1, 2]).distance == 1
+    shifts.table("file")
+    with pytest.raises(OSError, match="another table"):
+        pickle.loads(pickled).query([3, 0, 1, 2])
+
+
+def test_a_pipe_is_not_replaced_and_a_file_keeps_its_permissions():
+    puzzle = sw.load("hanoi:2")
+    Path("edges.csv").touch(0o600)
+    puzzle.export("edges.csv")
+    assert Path("edges.csv").stat().st_mode & 0o777 == 0o600
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        puzzle.export("pipe", format="csv")
+        assert reader.read() == Path("edges.csv").read_text()
+    with pytest.raises(OSError, match="not a plain file"):
+        puzzle.table("pipe")
+    assert Path("pipe").is_fifo()
+
+
+def test_a_stopped_census_has_every_field(same_as_command):
+    stopped = sw.load("klotski").census(goals=True, diameter=True, time_limit=0)
+    assert {"goals", "diameter", "diameter_puzzle"} <= stopped.to_dict().keys()
+    assert "minimal" in sw.census("rush:4x4", time_limit=0).to_dict()
+    same_as_command(sw.census("shapes:3x2"), "census shapes:3x2")
 
 
 def test_a_graph_goes_to_networkx_and_to_files():

@@ -1,5 +1,9 @@
 """Puzzles that are given by NumPy functions, against a plain search."""
 
+import functools
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -92,6 +96,65 @@ def test_a_work_directory_refuses_another_goal():
     sw.space(0, press, lambda keys: keys == 511).solve(work_dir="work", max_depth=1)
     with pytest.raises(ValueError, match="work directory"):
         sw.space(0, press, lambda keys: keys == 510).solve(work_dir="work")
+
+
+def is_key(wanted, keys):
+    return keys == wanted
+
+
+class IsKey:
+    def __init__(self, wanted):
+        self.wanted, self.calls = wanted, 0
+
+    def __call__(self, keys):
+        self.calls += 1
+        return keys == self.wanted
+
+
+def global_goal(wanted):
+    return eval(
+        "lambda keys: np.array([key == WANTED for key in keys])", {"np": np, "WANTED": wanted}
+    )
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        lambda wanted: lambda keys: keys == wanted,
+        lambda wanted: lambda keys, own=wanted: keys == own,
+        lambda wanted: functools.partial(is_key, np.uint64(wanted)),
+        lambda wanted: np.vectorize(lambda key: key == wanted),
+        lambda wanted: eval(f"np.vectorize(lambda key: key in {{{wanted}, 9999}})"),
+        IsKey,
+        global_goal,
+    ],
+)
+def test_a_work_directory_tells_functions_apart_by_what_they_use(goal):
+    def step(keys):
+        return np.minimum(keys + np.uint64(1), np.uint64(5000))[:, None]
+
+    space = sw.space(0, step, goal(4500))
+    space.solve(work_dir="work", max_depth=9)
+    assert space.solve(work_dir="work", max_depth=20).resumed_from == 9
+    assert sw.space(0, step, goal(4500)).solve(work_dir="work").length == 4500
+    with pytest.raises(ValueError, match="work directory"):
+        sw.space(0, step, goal(4000)).solve(work_dir="work")
+
+
+def test_the_interpreter_exits_while_another_thread_searches():
+    script = """
+import threading, time, numpy, statewave
+began = threading.Semaphore(0)
+def step(keys):
+    began.release()
+    time.sleep(0.001)
+    return keys[:, None] + numpy.uint64(1)
+threading.Thread(target=statewave.space(0, step).enumerate, daemon=True).start()
+for _ in range(20):
+    began.acquire()
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")
 
 
 def test_the_memory_cap_holds():

@@ -10,7 +10,7 @@
 Begin with `load`, `parse`, `cayley` or `space`. Every search takes the keywords of `SearchOptions`.
 """
 
-from ._bench import bench
+from ._bench import bench, compare_benchmarks
 from ._census import Census, Goal, Position, Record, census
 from ._errors import PuzzleError, StoppedError
 from ._graph import Graph
@@ -53,6 +53,7 @@ __all__ = [
     "catalogue",
     "cayley",
     "census",
+    "compare_benchmarks",
     "load",
     "load_all",
     "open_table",

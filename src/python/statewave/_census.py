@@ -134,7 +134,9 @@ def census(
     second = whole("walls", walls) if match[1] == "rush" else int(match[3])
     with settings(options, metric=metric, top=top) as checked:
         found = _native.census((match[1], int(match[2]), second), scope(min_distance), checked)
-    return Census({"puzzle": universe, **json.loads(found)}, lambda text: of_file(text, universe))
+    own = ["minimal"] if match[1] == "rush" else ["hardest_by_pieces", "positions_by_pieces"]
+    fields = {"puzzle": universe, **dict.fromkeys(own), **json.loads(found)}
+    return Census(fields, lambda text: of_file(text, universe))
 
 
 def empty_cells(
@@ -162,7 +164,7 @@ def scope(
     return {
         "empty": empty,
         "shapes": shapes,
-        "goals": goals,
-        "diameter": diameter,
+        "goals": bool(goals),
+        "diameter": bool(diameter),
         "min_distance": least,
     }

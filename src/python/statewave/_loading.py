@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import operator
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -12,6 +11,7 @@ from typing import SupportsIndex, Unpack
 from . import _native
 from ._errors import PuzzleError
 from ._options import Changes, Line, StrPath, check_keywords, whole
+from ._positions import numbers
 from ._puzzle import Puzzle
 
 
@@ -56,15 +56,11 @@ def cayley(
         start: By default, the identity. Repeated numbers make a coset graph. The goal has the
             same numbers in order.
     """
-
-    def plain(permutation: Iterable[SupportsIndex]) -> list[int]:
-        return [operator.index(point) for point in permutation]
-
     listed: object
     if isinstance(generators, Mapping):
-        listed = {name: plain(it) for name, it in generators.items()}
+        listed = {name: numbers(it) for name, it in generators.items()}
     else:
-        listed = [plain(it) for it in generators]
+        listed = [numbers(it) for it in generators]
     try:
         return _one(_read(json.dumps({"generators": listed})), "cayley", None, {"start": start})
     except PuzzleError as error:

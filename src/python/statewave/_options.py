@@ -150,8 +150,8 @@ def settings(
     checked = Settings(
         metric=metric,
         threads=None if threads is None else whole("threads", threads, 1, MOST_THREADS),
-        symmetry=options.get("symmetry", "auto"),
-        engine=options.get("engine", "auto"),
+        symmetry=_name(options.get("symmetry")),
+        engine=_name(options.get("engine")),
         memory=memory if memory is None or isinstance(memory, str) else str(int(memory)),
         work_dir=options.get("work_dir"),
         checkpoint_every=_duration("checkpoint_every", options.get("checkpoint_every", 60)),
@@ -171,6 +171,10 @@ def settings(
         yield checked
     finally:
         bar.close()
+
+
+def _name(choice: object) -> str:
+    return "auto" if choice is None else str(choice)
 
 
 def _duration(name: str, seconds: float) -> timedelta:

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 import json
-import operator
 import os
+import shutil
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, Unpack, cast
 
 from . import _census, _native, _table
+from ._errors import PuzzleError
 from ._graph import Graph
 from ._options import Changes, Line, Options, SearchOptions, Settings, StrPath, settings
+from ._positions import line_of
 from ._results import Enumeration, Fields, Hardest, Solution, States, Verdict, integer
-
-
-def line_of(position: Line) -> str:
-    """The position line of a position that may be given by its numbers."""
-    if isinstance(position, str):
-        return position
-    numbers = position.flat if hasattr(position, "flat") else position
-    return " ".join(str(operator.index(number)) for number in numbers)
 
 
 def _words(moves: str | Iterable[str], separator: str) -> str:
@@ -86,7 +82,7 @@ class Puzzle:
     def with_starts(self, lines: str | Iterable[Line]) -> list[Puzzle]:
         """The same puzzle from each position. Text is read as a file of `--starts` is."""
         if not isinstance(lines, str):
-            return [self.with_start(line) for line in lines]
+            return [self._with_start_number(number, it) for number, it in enumerate(lines, 1)]
         starts = self._native.with_starts(lines.encode())
         return [Puzzle(starts.get(index), self._label) for index in range(starts.count())]
 
@@ -165,7 +161,9 @@ class Puzzle:
         scope = _census.scope(min_distance, empty, listed, goals, diameter)
         with self._search(options, top=top) as (puzzle, checked):
             found = _native.census(puzzle._native, scope, checked)
-        return _census.Census(puzzle._fields(found, checked.metric), self._of_file)
+        asked = ["goals"] * bool(goals) + ["diameter", "diameter_puzzle"] * bool(diameter)
+        fields = {**dict.fromkeys(asked), **puzzle._fields(found, checked.metric)}
+        return _census.Census(fields, self._of_file)
 
     def verify(self, moves: str | Iterable[str], *, metric: str | None = None) -> Verdict:
         """Replays `moves`, and says whether they are legal and reach the goal."""
@@ -185,7 +183,8 @@ class Puzzle:
 
         Args:
             from_start: Keep each state's depth from the start instead.
-            pattern: Make a pattern database, in which only these pieces keep their identity.
+            pattern: Make a pattern database, in which only these pieces keep their identity. They
+                have their numbers of a position line, which count from 1.
             additive: Count only the moves of the pattern's tiles.
         """
         if (additive and pattern is None) or (from_start and pattern is not None):
@@ -277,6 +276,13 @@ class Puzzle:
     def _with(self, change: str, text: str) -> Puzzle:
         return Puzzle(self._native.changed(change, text), self._label)
 
+    def _with_start_number(self, number: int, position: Line) -> Puzzle:
+        """`with_start` for one of many positions. The line of an error is its `number`."""
+        try:
+            return self.with_start(position)
+        except PuzzleError as error:
+            raise PuzzleError(error.cause, number, error.column or 1, error.help) from None
+
     def _changed(self, changes: Changes) -> Puzzle:
         puzzle = self
         if (moves := changes.get("moves")) is not None:
@@ -302,7 +308,19 @@ class Puzzle:
     ) -> tuple[Puzzle, Fields]:
         with self._search(options, **question) as (puzzle, checked):
             found = _native.ask(puzzle._native, name, puzzle.name, boards, checked)
-        return puzzle, puzzle._fields(found, checked.metric)
+        fields = puzzle._fields(found, checked.metric)
+        if name != "solve" and fields["stopped_by"] == "memory":
+            puzzle._warn_of_size()
+        return puzzle, fields
+
+    def _warn_of_size(self) -> None:
+        if digits := self._native.state_count():
+            warnings.warn(
+                f"the graph has {Decimal(digits):,} states, and does not fit in memory: give "
+                "max_depth or time_limit for its first layers, or work_dir to use the disk",
+                RuntimeWarning,
+                stacklevel=4,
+            )
 
     def _fields(self, found: str, metric: str | None) -> Fields:
         """The fields that say what was asked, and then those of the JSON that was `found`."""
@@ -349,11 +367,19 @@ def solve_all(
 
 @contextmanager
 def _draft(path: StrPath) -> Iterator[Path]:
-    """A file beside `path`, which takes its place unless an exception comes first."""
+    """A file beside `path`, which takes its place unless an exception comes first.
+
+    A pipe or a device cannot be replaced, and is given itself.
+    """
+    if os.path.exists(path) and not os.path.isfile(path):
+        yield Path(path)
+        return
     target = Path(path).resolve()
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
     draft.touch()
     try:
+        if target.exists():
+            shutil.copymode(target, draft)
         yield draft
         draft.replace(target)
     finally:

@@ -254,6 +254,9 @@ class Solution(BareSolution):
         if fields.get("boards") is not None:
             self.boards = [start._of_file(it) for it in fields["boards"]]
 
+    def _answer(self) -> str:
+        return super()._answer() + (f": {self.reason}" if self.reason else "")
+
     def svg(self) -> str | None:
         """The solution as an animation, if there is one."""
         if self.moves is None or self.metric is None:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import atexit
 import json
+import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias, Unpack
 
 from . import _native
+from ._identity import identity
 from ._options import SearchOptions, settings, whole
 from ._results import BareSolution, Enumeration, Fields, Hardest
 
@@ -23,6 +26,8 @@ MOST_KEY = 2**64 - 1
 # The promise of `kind` is tried on about so many states near the start.
 TRIED_STATES = 1024
 TRIED_LAYERS = 16
+# How long the interpreter's exit waits for the searches of other threads to stop.
+MOST_EXIT_SECONDS = 10
 
 
 class SpaceSolution(BareSolution):
@@ -76,7 +81,12 @@ class Space:
         import numpy as np
 
         def on_bytes(function: Callable[[Keys], Keys]) -> Callable[[bytearray], Keys]:
-            return lambda keys: function(np.frombuffer(keys, np.uint64))
+            def call(keys: bytearray) -> Keys:
+                if _running.is_exiting:
+                    raise SystemExit
+                return function(np.frombuffer(keys, np.uint64))
+
+            return call
 
         definition = {
             "start": self.start,
@@ -86,7 +96,8 @@ class Space:
             "kind": self.kind,
             "identity": "" if options.get("work_dir") is None else self._identity(),
         }
-        with settings(options, **question) as checked:
+        with settings(options, **question) as checked, _running:
+            self._try_functions()
             self._try_kind()
             found = _native.ask_space(definition, name, checked)
         return {"puzzle": self.name or "space", **json.loads(found)}
@@ -115,6 +126,14 @@ class Space:
             given = f"{solved.dtype} of shape {solved.shape}"
             raise ValueError(f"is_goal gave {given} for {len(keys)} keys, not one bool for each")
         return np.ascontiguousarray(keys[solved])
+
+    def _try_functions(self) -> None:
+        """Calls each on this thread, where Ctrl-C can stop one that never returns."""
+        import numpy as np
+
+        self._successors(np.array([self.start], np.uint64))
+        if self.is_goal is not None:
+            self._goals_among(np.array([self.start], np.uint64))
 
     def _try_kind(self) -> None:
         """Raises ValueError if the moves near the start break the promise of `kind`."""
@@ -146,18 +165,41 @@ class Space:
         """Text that a work directory records, so as never to resume another puzzle."""
         import hashlib
 
-        parts = (self.name or [_code(self.successors), _code(self.is_goal)], self.goals)
+        parts = (self.name or identity((self.successors, self.is_goal), set()), self.goals)
         digest = hashlib.sha256(repr(parts).encode()).hexdigest()
         return f"python 1: {self.kind} from {self.start}, {digest}"
 
 
-def _code(function: object) -> object:
-    """What tells one function from another in a later process, but for the data that it reads."""
-    code = getattr(function, "__code__", function)
-    if hasattr(code, "co_code"):
-        constants = [_code(it) for it in getattr(code, "co_consts", ())]
-        return code.co_code, getattr(code, "co_names", ()), constants
-    return code if isinstance(code, int | float | str | bytes | tuple) else type(code).__name__
+class _Running:
+    """The searches that are calling Python, which must end before the interpreter does.
+
+    It would otherwise end their threads in a way that aborts the process.
+    """
+
+    def __init__(self) -> None:
+        self.is_exiting = False
+        self._count = 0
+        self._changed = threading.Condition()
+
+    def __enter__(self) -> None:
+        self._add(1)
+
+    def __exit__(self, *exception: object) -> None:
+        self._add(-1)
+
+    def _add(self, searches: int) -> None:
+        with self._changed:
+            self._count += searches
+            self._changed.notify_all()
+
+    def end_all(self) -> None:
+        self.is_exiting = True
+        with self._changed:
+            self._changed.wait_for(lambda: self._count == 0, MOST_EXIT_SECONDS)
+
+
+_running = _Running()
+atexit.register(_running.end_all)
 
 
 def space(
@@ -184,7 +226,7 @@ def space(
             "reversible": one move undoes any move. "bipartite": also no cycle has odd length.
             "graded": all paths between two states are equally long. "directed": no promise.
         name: What results call it. A work directory resumes only a puzzle of the same name, or if
-            there is none, with the same code in its functions.
+            there is none, with the same code and constants in its functions.
     """
     if is_goal is not None and goals is not None:
         raise ValueError("give is_goal or goals, and not both")

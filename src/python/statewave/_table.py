@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Unpack
 from . import _native
 from ._errors import StoppedError
 from ._options import MOST_THREADS, Line, SearchOptions, StrPath, settings, whole, whole_or_none
+from ._positions import line_of
 from ._results import Fields, Result, States
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ class Reply(NamedTuple):
 
 
 class Table(Result):
-    """A file of distances, from `Puzzle.table` or `open_table`. A pickle holds only its path.
+    """A file of distances, from `Puzzle.table` or `open_table`. A pickle names the file.
 
     Attributes:
         complete, stopped_by: Whether it was written, and if not, the limit that stopped the search.
@@ -43,6 +44,7 @@ class Table(Result):
         max_depth: The last distance, if the table is partial.
         states, histogram, dead: Its states, those at each distance, and those that have none.
         bytes: The size of the file.
+        engine, threads, seconds, ...: As in any search, if this call made the file.
     """
 
     path: Path
@@ -56,6 +58,12 @@ class Table(Result):
     histogram: list[int] | None
     dead: int | None
     bytes: int | None
+    engine: str | None = None
+    threads: int | None = None
+    ranks: int | None = None
+    seconds: float | None = None
+    spilled_bytes: int | None = None
+    resumed_from: int | None = None
 
     def __init__(self, path: StrPath, fields: Fields) -> None:
         self.path = Path(path).absolute()
@@ -73,28 +81,27 @@ class Table(Result):
         """
         import numpy as np
 
-        from ._puzzle import line_of
-
         count = whole(
             "threads", (os.cpu_count() or 1) if threads is None else threads, 1, MOST_THREADS
         )
         if isinstance(positions, str):
             raise TypeError("distances takes many positions: for one, use query")
+        if hasattr(positions, "__array__"):
+            positions = np.asarray(positions)
         if not isinstance(positions, np.ndarray) or positions.dtype.kind in "OTU":
-            found = self._native.distances([line_of(it) for it in positions], count)
+            found = self._native.distances(self._lines(positions), count)
         elif positions.dtype.kind not in "iu" or positions.ndim < 2 or 0 in positions.shape[1:]:
             kind = f"{positions.dtype} of shape {positions.shape}"
             raise ValueError(f"the array is {kind}, and not integers with a row for each position")
         else:
+            self._lines(positions[:1])
             rows = positions.reshape(-1, int(np.prod(positions.shape[1:])))
             found = self._native.distances_of_rows(np.ascontiguousarray(rows, np.int64), count)
         return np.array(found, np.int64)
 
     def query(self, position: Line, *, path: bool = False) -> Reply:
         """What it knows of one position. With `path`, also the shortest way that `solve` gives."""
-        from ._puzzle import line_of
-
-        distance, moves = self._native.query(line_of(position), path)
+        distance, moves = self._native.query(self._lines([position])[0], path)
         if distance < 0:
             return Reply("dead" if distance == DEAD else "absent", None, None)
         return Reply("found", distance, moves)
@@ -119,6 +126,23 @@ class Table(Result):
 
     def to_puzzle(self) -> Puzzle:
         """The puzzle that it was made of."""
+        return self._puzzle
+
+    def _lines(self, positions: Iterable[Line]) -> list[str]:
+        """Their position lines. Only text may begin with a number of its own.
+
+        So the first sequence of each length is checked as a start, which takes no such number.
+        """
+        lines, lengths = [], set()
+        for number, position in enumerate(positions, 1):
+            lines.append(line := line_of(position))
+            if not isinstance(position, str) and (length := line.count(" ")) not in lengths:
+                self._puzzle._with_start_number(number, line)
+                lengths.add(length)
+        return lines
+
+    @cached_property
+    def _puzzle(self) -> Puzzle:
         from ._puzzle import Puzzle
 
         return Puzzle(self._native.puzzle(), self.puzzle)
@@ -127,7 +151,11 @@ class Table(Result):
     def _native(self) -> _native.Table:
         if not self.complete:
             raise StoppedError("a limit stopped the search, so there is no table", self.stopped_by)
-        return _native.Table(self.path)
+        native = _native.Table(self.path)
+        contents = native.describe(), native.puzzle().write("statewave")
+        if vars(self).setdefault("_contents", contents) != contents:
+            raise OSError(f"{self.path} now holds another table")
+        return native
 
     def __getstate__(self) -> Fields:
         return {name: value for name, value in vars(self).items() if name != "_native"}
@@ -166,7 +194,7 @@ def selection(
     return {
         "depth": whole_or_none("depth", depth),
         "distance": whole_or_none("distance", distance),
-        "farthest": farthest,
+        "farthest": bool(farthest),
         "sample": whole_or_none("sample", sample),
         "seed": whole("seed", seed, most=2**64 - 1),
     }
