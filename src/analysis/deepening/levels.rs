@@ -119,7 +119,7 @@ pub(super) struct Grown {
     pub tree: Option<Arc<dyn Tree>>,
     /// The value of [`Levels::spend`] at which to ask again.
     pub due: f64,
-    /// The time that its tables have just taken.
+    /// The time that planning and taking tables have just taken.
     pub time: f64,
 }
 
@@ -154,7 +154,9 @@ impl Levels {
             (paid, state.end) = (f64::INFINITY, state.end.min(level + 1));
         }
         loop {
+            let planned_before = state.plan.time();
             let (choice, due) = state.choose(paid, tables.source, options.memory_budget());
+            time += state.plan.time() - planned_before;
             self.bytes.store(state.bytes(), Relaxed);
             let Some((level, cost)) = choice else {
                 let tree = state.tree.as_ref().map(|(_, tree)| tree.clone());

@@ -107,35 +107,39 @@ impl Factor {
     ) -> Option<Self> {
         let is_seen = |cell: &usize| sight.0[layout.fields[*cell].orbit].iter().any(|&it| it != 0);
         let cells = Vec::from_iter((0..goal.len()).filter(is_seen));
-        let arrivals = Vec::from_iter(effects.iter().map(|effect| {
-            let place = |from: u16| cells.partition_point(|&cell| cell < usize::from(from));
-            let own = cells.iter().map(|&cell| effect.0[cell]);
-            Vec::from_iter(
-                own.map(|it| (place(it.from), Symbol::from(it.twist), Symbol::from(it.modulus))),
-            )
+        // For each effect and each place in `cells`: where its piece goes, and how that twists it.
+        let departures = Vec::from_iter(effects.iter().map(|effect| {
+            let mut departures = vec![(0, 0, 0); cells.len()];
+            for (to, arrival) in cells.iter().map(|&cell| effect.0[cell]).enumerate() {
+                let from = cells.partition_point(|&cell| cell < usize::from(arrival.from));
+                departures[from] = (to, Symbol::from(arrival.twist), Symbol::from(arrival.modulus));
+            }
+            departures
         }));
-        let sum_of = |state: &[Symbol]| {
-            cells
-                .iter()
-                .zip(state)
-                .fold(0_u64, |sum, (&cell, &it)| sum.wrapping_add(term(cell, it)))
-        };
         let mut states = Vec::from_iter(cells.iter().map(|&it| sight.symbol(layout, it, goal[it])));
-        let (size, mut sums, mut rows) = (cells.len(), vec![sum_of(&states)], Vec::new());
+        let terms = cells.iter().zip(&states).map(|(&cell, &symbol)| term(cell, symbol));
+        let (size, mut sums) = (cells.len(), vec![terms.fold(0, u64::wrapping_add)]);
         let most = MOST_STATES.min(MOST_WORK / (size * effects.len()).max(1));
-        let (mut table, mut next, mut done) = (HashTable::<u16>::new(), Vec::new(), 0);
+        let (mut table, mut rows, mut done) = (HashTable::<u16>::new(), Vec::new(), 0);
+        let (mut pieces, mut next) = (Vec::<(Symbol, usize)>::new(), vec![0; size]);
         table.insert_unique(sums[0], 0, |_| sums[0]);
         while done < sums.len() {
-            for arrivals in &arrivals {
-                let state = &states[done * size..][..size];
-                next.clear();
-                next.extend(arrivals.iter().map(|&(from, twist, modulus)| {
-                    let (symbol, sum) = (state[from], state[from] % COUNTS + twist);
-                    let twisted = symbol - symbol % COUNTS + sum.min(sum.wrapping_sub(modulus));
-                    if symbol & COUNTS == 0 { symbol } else { twisted }
-                }));
+            // Most factors see few of their cells filled.
+            pieces.clear();
+            pieces.extend(
+                states[done * size..][..size].iter().copied().zip(0..).filter(|it| it.0 != 0),
+            );
+            for departures in &departures {
+                let mut sum = 0_u64;
+                next.fill(0);
+                for &(symbol, from) in &pieces {
+                    let (to, twist, modulus) = departures[from];
+                    let total = symbol % COUNTS + twist;
+                    let twisted = symbol - symbol % COUNTS + total.min(total.wrapping_sub(modulus));
+                    next[to] = if symbol & COUNTS == 0 { symbol } else { twisted };
+                    sum = sum.wrapping_add(term(cells[to], next[to]));
+                }
                 let is_next = |&number: &u16| states[usize::from(number) * size..][..size] == next;
-                let sum = sum_of(&next);
                 let known = table.find(sum, is_next).copied();
                 rows.push(known.unwrap_or(sums.len() as u16));
                 if known.is_none() {
