@@ -245,3 +245,20 @@ fn solve_stops_where_memory_is_short_and_its_bounds_are_far_too_weak() {
         json!({"stopped_by": "memory", "solvable": null}),
     );
 }
+
+#[test]
+fn solutions_are_counted_breadth_first_where_iterative_deepening_has_no_room() {
+    let sandbox = Sandbox::new();
+    let definition = "Set A 5 3;Set B 4 4;Solved;A;4 1 5 2 3;0 2 1 2 1;B;2 3 4 1;0 0 0 0;End;\
+        Move P;A;1 3 2 4 5;0 1 0 0 0;B;4 3 1 2;3 1 2 1;End;\
+        Move Q;A;1 2 4 3 5;0 0 1 0 0;B;3 1 4 2;1 3 1 2;End;\
+        Move R;A;1 2 3 5 4;0 0 0 1 0;B;3 4 2 1;2 1 3 1;End;\
+        Move S;A;5 2 3 4 1;0 0 0 0 1;B;2 4 1 3;1 2 1 3;End;";
+    fs::write(sandbox.path("tws"), definition.replace(';', "\n")).unwrap();
+    // The second search of the list begins by iterative deepening.
+    fs::write(sandbox.path("starts"), "5 4 2 3 1 / 1 0 1 1 1 | 2 1 3 4 / 0 1 0 3\n".repeat(2))
+        .unwrap();
+    let question = "solve tws --starts starts --metric generator --count --memory 100MiB --json";
+    let results = sandbox.run(question).exits(0).json_lines();
+    assert_fields(&results[1], json!({"length": 20, "solutions": results[0]["solutions"]}));
+}

@@ -2,7 +2,7 @@
 //!
 //! Neither can tell how long it will take. So, left to choose, each is given about as much time as
 //! the other has had, and breadth-first search only where that could settle the next length.
-//! Iterative deepening is given less for as long as it settles none.
+//! Where the best bound is weak, breadth-first search goes first for as long as it has memory.
 //! Times here are reckoned from counts of nodes and states, in nanoseconds of one thread.
 
 mod count;
@@ -24,9 +24,11 @@ use crate::space::tree::Tree;
 const FIRST_STATES: f64 = 250_000.0;
 /// Each further attempt starts afresh, and may find at least this many times more states.
 const LEAST_GROWTH: f64 = 4.0;
-/// The least time that iterative deepening is given, as a share of that of the next attempt.
-const LEAST_SHARE: f64 = 1.0 / 8.0;
-/// The time that it takes for a state, and for each word of its key.
+/// Where a length is over this many times the best bound, iterative deepening is the slower search.
+const WEAK_RATIO: usize = 2;
+/// Over this many times, it is not worth going on with once breadth-first search is out of memory.
+const HOPELESS_RATIO: usize = 4;
+/// The time that breadth-first search takes for a state, and for each word of its key.
 const STATE_TIME: [f64; 2] = [30.0, 20.0];
 
 /// What a space with a lower bound offers.
@@ -146,7 +148,6 @@ impl<'a> Contest<'a> {
     fn take_turns(mut self) -> Result<Answer, Error> {
         let mut search = Search::new(self.space, self.bounded, self.options, self.started);
         let state_time = STATE_TIME[0] + STATE_TIME[1] * self.space.key_words() as f64;
-        let mut share = 1.0;
         let outcome = loop {
             let length = match search.next_length(self.lower_bound) {
                 Ok(length) => length,
@@ -160,27 +161,42 @@ impl<'a> Contest<'a> {
             if result_bytes > self.options.memory_budget() {
                 break Err(Limit::Memory.into());
             }
-            let time_per_state = share * state_time;
-            let due = self.next_attempt().map_or(f64::INFINITY, |states| states * time_per_state);
-            if search.time_spent() >= due {
-                if let Some(answer) = self.attempt(search.time_spent() / time_per_state)? {
+            if let Some(bound) = self.attempted.and_then(|_| search.final_bound())
+                && length > WEAK_RATIO * bound
+            {
+                // An infinite attempt would count the memory of the tables as its own.
+                if let Some(answer) = self.attempt(f64::MAX)? {
                     return Ok(answer);
+                } else if self.lower_bound > length.max(HOPELESS_RATIO * bound) {
+                    // It got further before it ran out of memory, and with a disk it could go on.
+                    break Err(Limit::Memory.into());
                 }
-                share = LEAST_SHARE.max(share / 2.0);
                 continue;
             }
-            // Breadth-first search got further, and has no memory to go on. With a disk it could.
-            if due.is_infinite() && share < 1.0 && search.is_hopeless(length) {
-                break Err(Limit::Memory.into());
+            let due = self.next_attempt().map_or(f64::INFINITY, |states| states * state_time);
+            if search.time_spent() >= due {
+                if let Some(answer) = self.attempt(search.time_spent() / state_time)? {
+                    return Ok(answer);
+                }
+                continue;
             }
             match search.try_length(length, due) {
                 Ok(Outcome::Solved(solved)) => break Ok(Some(solved)),
-                Ok(Outcome::TooShort) => (self.lower_bound, share) = (length + 1, 1.0),
+                Ok(Outcome::TooShort) => self.lower_bound += 1,
                 Ok(Outcome::Abandoned) => {}
                 Err(halt) => break Err(halt),
             }
         };
-        self.deepened(outcome, search.effort())
+        let effort = search.into_effort();
+        // Counting can take iterative deepening more memory than it takes breadth-first search.
+        if matches!(outcome, Err(Halt::Limit(Limit::Memory)))
+            && self.attempted.is_some()
+            && !self.is_in_share()
+            && let Some(answer) = self.attempt(f64::INFINITY)?
+        {
+            return Ok(answer);
+        }
+        self.deepened(outcome, effort)
     }
 
     /// The states that the next breadth-first attempt would need, if there is to be one.
@@ -192,7 +208,7 @@ impl<'a> Contest<'a> {
 
     /// Searches breadth-first, for about so many `states`. Gives the answer if that is the end.
     fn attempt(&mut self, states: f64) -> Result<Option<Answer>, Error> {
-        let is_in_share = self.bounded.tables.as_ref().is_some_and(|it| !it.1.is_alone);
+        let is_in_share = self.is_in_share();
         // The count is looked at between layers.
         let growth = self.widths.last_chunk().map_or(1.0, |[before, last]| last / before);
         let most = states / growth.max(1.0).sqrt();
@@ -248,6 +264,11 @@ impl<'a> Contest<'a> {
             true => within(length / 2) + within(length.div_ceil(2)),
             false => within(length),
         }
+    }
+
+    /// Whether it runs beside others, and is run again alone if it needs more memory.
+    fn is_in_share(&self) -> bool {
+        self.bounded.tables.as_ref().is_some_and(|(_, tables)| !tables.is_alone)
     }
 
     /// Whether iterative deepening has room where breadth-first search has too little to begin.

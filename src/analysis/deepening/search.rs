@@ -21,8 +21,6 @@ const LEAST_STACK_BYTES: u64 = 128 << 10;
 const REPORT_EVERY: u64 = 1 << 21;
 /// No iteration is expected to be more than this many times larger than the last.
 const MOST_GROWTH: f64 = 32.0;
-/// A search whose length is this many times its bound visits far more states than breadth-first search.
-const HOPELESS_RATIO: usize = 4;
 
 pub(super) struct Search<'a> {
     pub space: &'a dyn DynSpace,
@@ -81,7 +79,8 @@ impl<'a> Search<'a> {
         (options.memory_budget() / STACK_SHARE).max(stacks * LEAST_STACK_BYTES)
     }
 
-    pub fn effort(&self) -> Effort {
+    /// What it has spent. It lets go of its tables.
+    pub fn into_effort(self) -> Effort {
         Effort { nodes: self.engine.nodes(), table_time: self.table_time }
     }
 
@@ -97,10 +96,10 @@ impl<'a> Search<'a> {
         Ok(bound + least.saturating_sub(bound).next_multiple_of(self.tree().step()))
     }
 
-    /// Whether its bounds are as strong as they will be, and far too weak for `length`.
-    pub fn is_hopeless(&self, length: usize) -> bool {
+    /// The bound of the start, if no larger tables are to come.
+    pub fn final_bound(&self) -> Option<usize> {
         let is_final = self.levels.is_none() || self.growth_due.is_infinite();
-        is_final && HOPELESS_RATIO * self.bound(&self.space.start()) < length
+        is_final.then(|| self.bound(&self.space.start()))
     }
 
     /// Looks for a solution of `length` moves, where none is shorter. It gives up once it has spent

@@ -15,7 +15,7 @@ const MOST_PATTERNS: usize = 3;
 /// About how many states count as close to the goal, and the most cells that they may have in all.
 const NEAR_STATES: usize = 1000;
 const NEAR_CELLS: usize = 1 << 19;
-/// The [work](Factor::work) that a factor may take for each rank of its pattern, and for any pattern.
+/// The [work](MOST_WORK) that a factor may take for each rank of its pattern, and for any pattern.
 /// With more, listing the factors of a puzzle with many moves would take longer than the search.
 const WORK_PER_RANK: f64 = 4.0;
 const LEAST_WORK: f64 = (1 << 24) as f64;

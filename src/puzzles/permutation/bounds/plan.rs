@@ -26,11 +26,13 @@ const HALF_STEPS_FROM: f64 = 7.0;
 const MOST_VALUES: usize = 1 << 16;
 /// A table is taken to need eight bits for an entry, and not four, if it has fewer moves than this.
 const MOVES_FOR_FOUR_BITS: usize = 12;
-/// The nanoseconds that a rank takes to build, with four bits and with eight, and at least for each move.
+/// The nanoseconds that a rank takes to build, with four bits and with eight.
 const RANK_TIME: [f64; 2] = [12.0, 50.0];
-const MOVE_TIME: f64 = 0.65;
-/// The nanoseconds for each unit of the [work](Factor::work) of listing a factor.
-const FACTOR_TIME: f64 = 5.0;
+/// What each move beyond the first few dozen adds to that.
+const MOVE_TIME: f64 = 0.8;
+const FEW_MOVES: usize = 48;
+/// The nanoseconds that each move of each state of a factor takes to list.
+const FACTOR_TIME: f64 = 25.0;
 /// The bits for each rank that a search for a table is given, and the bytes that any search takes.
 const BUILDING_BITS: u64 = 11;
 const LEAST_BYTES: u64 = 4 << 20;
@@ -80,16 +82,17 @@ impl Products {
         let ranks = *strides(factors.iter().map(|factor| factor.count())).last()?;
         let moves = self.solved.mover.effects.len();
         let is_deep = moves < MOVES_FOR_FOUR_BITS;
-        let rank_time = RANK_TIME[usize::from(is_deep)].max(MOVE_TIME * moves as f64);
+        let rank_time =
+            RANK_TIME[usize::from(is_deep)] + MOVE_TIME * moves.saturating_sub(FEW_MOVES) as f64;
         let factor_bytes: u64 = factors.iter().map(|factor| factor.bytes()).sum();
-        let factor_work: usize = factors.iter().map(|factor| factor.work()).sum();
+        let factor_moves: usize = factors.iter().map(|factor| factor.rows.len()).sum();
         let request = TableRequest {
             goal: self.solved.position.position_line(),
             pattern: texts.join("*"),
             is_additive: false,
             bytes: if is_deep { ranks } else { ranks / 2 },
             building_bytes: ranks * BUILDING_BITS / 8 + 3 * factor_bytes + LEAST_BYTES,
-            building_time: rank_time * ranks as f64 + FACTOR_TIME * factor_work as f64,
+            building_time: rank_time * ranks as f64 + FACTOR_TIME * factor_moves as f64,
         };
         Some((request, factors))
     }
@@ -115,7 +118,7 @@ impl Plan for Products {
     }
 
     fn time(&self) -> f64 {
-        self.factors.values().flatten().map(|factor| FACTOR_TIME * factor.work() as f64).sum()
+        self.factors.values().flatten().map(|factor| FACTOR_TIME * factor.rows.len() as f64).sum()
     }
 
     fn bytes(&self) -> u64 {

@@ -169,11 +169,6 @@ impl Factor {
         size_of::<Symbol>() * cells + size_of::<u16>() * moves + 32
     }
 
-    /// Its states multiplied by its cells and the moves.
-    pub fn work(&self) -> usize {
-        self.rows.len() * self.cells.len()
-    }
-
     /// The number of the state with this `sum`, if that is one of its states.
     #[inline(always)]
     pub fn number_of_sum(&self, sum: u64) -> Option<u16> {
