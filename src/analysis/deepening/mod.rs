@@ -88,8 +88,6 @@ struct Contest<'a> {
     widths: Vec<f64>,
     /// The states of the last breadth-first attempt, unless there is to be no other.
     attempted: Option<f64>,
-    /// The states that the last attempt found, as a multiple of what `widths` led one to expect.
-    correction: f64,
 }
 
 impl<'a> Contest<'a> {
@@ -101,17 +99,7 @@ impl<'a> Contest<'a> {
     ) -> Self {
         let (started, attempted) = (Instant::now(), options.engine.is_none().then_some(0.0));
         let widths = Vec::new();
-        Self {
-            space,
-            bounded,
-            breadth_first,
-            options,
-            started,
-            lower_bound: 0,
-            widths,
-            attempted,
-            correction: 1.0,
-        }
+        Self { space, bounded, breadth_first, options, started, lower_bound: 0, widths, attempted }
     }
 
     fn run(mut self) -> Result<Answer, Error> {
@@ -202,7 +190,7 @@ impl<'a> Contest<'a> {
     /// The states that the next breadth-first attempt would need, if there is to be one.
     fn next_attempt(&mut self) -> Option<f64> {
         let least = FIRST_STATES.max(LEAST_GROWTH * self.attempted?);
-        let needed = self.correction * self.states_to_settle(self.lower_bound);
+        let needed = self.states_to_settle(self.lower_bound);
         self.fits(needed).then_some(needed.max(least))
     }
 
@@ -222,10 +210,6 @@ impl<'a> Contest<'a> {
         let has_had_its_turn = outcome.states as f64 > most;
         if run.stopped_by != Some(Limit::Memory) || is_in_share && !has_had_its_turn {
             return Ok(Some((outcome, run, None)));
-        }
-        if has_had_its_turn && outcome.lower_bound > self.lower_bound {
-            let expected = self.states_to_settle(outcome.lower_bound - 1);
-            self.correction = (outcome.states as f64 / expected).clamp(f64::MIN_POSITIVE, 1.0);
         }
         self.lower_bound = outcome.lower_bound;
         self.attempted = has_had_its_turn.then_some(states.max(outcome.states as f64));
